@@ -1,0 +1,37 @@
+extension IdentifiedList: ExpressibleByArrayLiteral {
+    /// Creates a list of the elements of an array literal.
+    @inlinable public init(arrayLiteral elements: Element...) { self.init(elements) }
+}
+
+extension IdentifiedList: Equatable where Element: Equatable {
+    /// Returns whether two lists have equal elements in the same order, without visiting those that they share.
+    @inlinable public static func == (lhs: Self, rhs: Self) -> Bool {
+        lhs.count == rhs.count && lhs.elements.root == rhs.elements.root
+    }
+}
+
+extension IdentifiedList: Hashable where Element: Hashable {
+    /// Hashes the elements in order.
+    public func hash(into hasher: inout Hasher) {
+        hasher.combine(count)
+        for element in self { hasher.combine(element) }
+    }
+}
+
+extension IdentifiedList: Encodable where Element: Encodable {
+    /// Encodes the list as a plain array.
+    public func encode(to encoder: any Encoder) throws { try Array(self).encode(to: encoder) }
+}
+
+extension IdentifiedList: Decodable where Element: Decodable {
+    /// Decodes a plain array, keeping every element even if ids repeat.
+    public init(from decoder: any Decoder) throws { self.init(try [Element](from: decoder)) }
+}
+
+extension IdentifiedList: CustomStringConvertible, CustomReflectable {
+    /// The elements, written as an array writes them.
+    public var description: String { Array(self).description }
+
+    /// A mirror that shows the elements and nothing of how they are stored.
+    public var customMirror: Mirror { Mirror(self, unlabeledChildren: self, displayStyle: .collection) }
+}
