@@ -8,6 +8,7 @@ let package = Package(
         .library(name: "Sluice", targets: ["Sluice"])
     ],
     targets: [
-        .target(name: "Sluice")
+        .target(name: "Sluice"),
+        .testTarget(name: "SluiceTests", dependencies: ["Sluice"]),
     ]
 )
