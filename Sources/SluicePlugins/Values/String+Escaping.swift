@@ -1,0 +1,25 @@
+extension StringProtocol {
+    /// The text with everything that could end a line, drive a terminal or reorder text spelled as an escape.
+    package var escapingControls: String {
+        unicodeScalars.reduce(into: "") { $0 += $1.escapingControls }
+    }
+}
+
+extension Unicode.Scalar {
+    var escapingControls: String {
+        switch self {
+        case "\n": "\\n"
+        case "\r": "\\r"
+        case "\t": "\\t"
+        default: isUnsafeInALine ? "\\u{\(String(value, radix: 16, uppercase: true))}" : String(self)
+        }
+    }
+
+    var isUnsafeInALine: Bool {
+        switch value {
+        case 0x20..<0x7F: false
+        case ..<0xA0, 0x2028, 0x2029: true
+        default: properties.isBidiControl
+        }
+    }
+}
