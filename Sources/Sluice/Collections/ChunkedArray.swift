@@ -41,10 +41,12 @@ struct ChunkedArray<Element> {
             for offset in elements.indices { self[range.lowerBound + offset] = elements[offset] }
             return
         }
-        let tail = (range.upperBound..<count).map { self[$0] }
+        let tail = range.upperBound..<count
+        // Holding the old version for no tail would make each removal from the end copy its chunks.
+        let old = tail.isEmpty ? Self() : self
         truncate(to: range.lowerBound)
         for element in elements { append(element) }
-        for element in tail { append(element) }
+        for position in tail { append(old[position]) }
     }
 
     @inlinable mutating func truncate(to newCount: Int) {

@@ -16,7 +16,7 @@ import Synchronization
 /// them. An edit may change the id of a value. An object must keep its id while it is in the list, which cannot
 /// see such a change.
 public struct IdentifiedList<Element: Identifiable> {
-    /// Never nil outside `subscript(id:)`, which could not otherwise lend an optional without copying the element.
+    /// Never nil outside `subscript(id:)`, which takes an element out so that editing it copies nothing.
     @usableFromInline var elements = ChunkedArray<Element?>()
     @usableFromInline var positions = PositionIndex()
     /// Lists with the same stamp have the same ids in the same order. An edit that keeps the id keeps the stamp.
@@ -44,14 +44,11 @@ public struct IdentifiedList<Element: Identifiable> {
     @inlinable public subscript(id id: Element.ID) -> Element? {
         get { index(id: id).map { self[$0] } }
         _modify {
-            if let position = index(id: id) {
-                defer { finishEdit(at: position, oldID: id) }
-                yield &elements[position]
-            } else {
-                var element: Element?
-                defer { if let element { append(element) } }
-                yield &element
-            }
+            // A `yield` in each of two branches would cost every edit a second coroutine frame on the heap.
+            let position = index(id: id)
+            var element = position.flatMap { elements[$0].take() }
+            defer { putBack(element, at: position, oldID: id) }
+            yield &element
         }
     }
 
@@ -116,6 +113,12 @@ extension IdentifiedList: RandomAccessCollection, MutableCollection, RangeReplac
         register(one.id, at: second)
     }
 
+    /// Sorts the list, keeping the order of elements that compare equal.
+    @inlinable public mutating func sort(by areInIncreasingOrder: (Element, Element) throws -> Bool) rethrows
+    {
+        self = Self(try sorted(by: areInIncreasingOrder))
+    }
+
     /// Removes the elements that satisfy a predicate. If it throws, the list is unchanged.
     @inlinable public mutating func removeAll(where shouldBeRemoved: (Element) throws -> Bool) rethrows {
         let kept: [Element] = try filter { try !shouldBeRemoved($0) }
@@ -130,7 +133,9 @@ extension IdentifiedList {
 
     /// Edits the first element with this id in place, if there is one.
     @inlinable package mutating func withElement(id: Element.ID, _ body: (inout Element) -> Void) {
-        if let position = index(id: id) { body(&self[position]) }
+        guard let position = index(id: id) else { return }
+        body(&elements[position]!)
+        finishEdit(at: position, oldID: id)
     }
 }
 
@@ -140,6 +145,15 @@ extension IdentifiedList {
     @inlinable func holds(_ id: Element.ID, at position: Int) -> Bool {
         // An object that changed its id unseen leaves an entry behind, which may point past the end.
         position < endIndex && elements[position]?.id == id
+    }
+
+    @inlinable mutating func putBack(_ element: Element?, at position: Int?, oldID: Element.ID) {
+        if let position {
+            elements[position] = element
+            finishEdit(at: position, oldID: oldID)
+        } else if let element {
+            append(element)
+        }
     }
 
     @inlinable mutating func finishEdit(at position: Int, oldID: Element.ID) {

@@ -61,8 +61,11 @@ struct PositionIndex: Sendable {
     @usableFromInline mutating func shift(from start: Int, by distance: Int) {
         let (start, distance) = (Int32(start), Int32(distance))
         func shifted(_ position: Int32) -> Int32 { position &+ (position >= start ? distance : 0) }
+        func shift(_ page: inout [Entry]) {
+            for offset in page.indices { page[offset].position = shifted(page[offset].position) }
+        }
 
-        pages = pages.map { page in page.map { Entry(hash: $0.hash, position: shifted($0.position)) } }
+        for page in pages.indices { shift(&pages[page]) }
         repeats = repeats.reduce(into: [:]) { result, old in
             result[Int(shifted(Int32(old.key)))] = old.value.map { Int(shifted(Int32($0))) }
         }

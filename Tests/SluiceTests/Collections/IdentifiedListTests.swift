@@ -170,6 +170,14 @@ struct IdentifiedListTests {
         #expect(children == [Todo(id: 1), Todo(id: 2)])
     }
 
+    @Test("Sorting is stable, and elements are then found at their new positions")
+    func sorting() {
+        var list = todos([5, 2, 3, 4])
+        list.sort { $0.id % 2 < $1.id % 2 }
+        #expect(list.ids == [2, 4, 5, 3])
+        #expect(list.index(id: 5) == 2)
+    }
+
     @Test("Filtering gives a list, and moving takes an index set")
     func filteringAndMoving() {
         var list = todos(0..<6).filter { $0.id != 1 }
