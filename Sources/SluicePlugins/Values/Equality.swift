@@ -1,0 +1,39 @@
+import Foundation
+
+/// A test that needs no reflection. `true` means equal; `false` means that a closer look is needed.
+func quickEquality<Value>(of _: Value.Type) -> (Value, Value) -> Bool {
+    guard let isEqual = (Value.self as? any Equatable.Type)?.equality as? (Value, Value) -> Bool else {
+        return haveSameBytes
+    }
+    return { haveSameBytes($0, $1) || isEqual($0, $1) }
+}
+
+/// What `==` says, or `nil` if the values are not `Equatable`.
+func equality(of old: Any, _ new: Any) -> Bool? {
+    (old as? any Equatable)?.equals(new)
+}
+
+func haveSameBytes(boxed old: Any, _ new: Any) -> Bool {
+    func open<Value>(_ old: Value) -> Bool { (new as? Value).map { haveSameBytes(old, $0) } ?? false }
+    return _openExistential(old, do: open)
+}
+
+/// True for a copy that was never changed, however large the arrays and strings that it shares.
+private func haveSameBytes<Value>(_ old: Value, _ new: Value) -> Bool {
+    withUnsafePointer(to: old) { old in
+        withUnsafePointer(to: new) { new in memcmp(old, new, MemoryLayout<Value>.size) == 0 }
+    }
+}
+
+/// The value as an object, if it is one. A plain cast would put any other value in a new box.
+func asObject(_ value: Any) -> AnyObject? {
+    type(of: value) is AnyClass ? value as AnyObject : nil
+}
+
+extension Equatable {
+    fileprivate static var equality: Any { { (a: Self, b: Self) in a == b } }
+
+    fileprivate func equals(_ other: Any) -> Bool {
+        (other as? Self).map { self == $0 } ?? false
+    }
+}

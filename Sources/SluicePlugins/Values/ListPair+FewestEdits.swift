@@ -1,0 +1,51 @@
+extension ListPair {
+    /// The search costs the square of this, and a reader gives up sooner.
+    private static let mostEdits = 32
+
+    /// How far some edits get into both lists.
+    private struct Progress {
+        var old: Range<Int>
+        var new: Range<Int>
+        var edits: [ListEdit] = []
+
+        var diagonal: Int { new.count - old.count }
+
+        /// What is left to do. On a tie, a replacement reads better than a removal and an insertion.
+        var cost: (Int, Int) { (old.count, edits.count { if case .paired = $0 { false } else { true } }) }
+
+        var continuations: [Progress] {
+            var steps: [Progress] = []
+            if let i = old.first, let j = new.first {
+                steps.append(after(.paired(old: i, new: j), old.dropFirst(), new.dropFirst()))
+            }
+            if let i = old.first { steps.append(after(.removed(old: i), old.dropFirst(), new)) }
+            if let j = new.first { steps.append(after(.inserted(new: j), old, new.dropFirst())) }
+            return steps
+        }
+
+        private func after(_ edit: ListEdit, _ old: Range<Int>, _ new: Range<Int>) -> Progress {
+            Progress(old: old, new: new, edits: edits + [edit])
+        }
+    }
+
+    /// The fewest replacements, removals and insertions, by Ukkonen's algorithm, or `nil` if there are many.
+    func fewestEdits(_ old: Range<Int>, _ new: Range<Int>) -> [ListEdit]? {
+        var front = [Progress(old: old, new: new)]
+        for _ in 0...Self.mostEdits {
+            if let done = front.first(where: { $0.old.isEmpty && $0.new.isEmpty }) { return done.edits }
+            let steps = front.flatMap(\.continuations).map { ($0.diagonal, $0) }
+            let furthest = Dictionary(steps) { $1.cost < $0.cost ? $1 : $0 }
+            front = furthest.values.sorted { $0.diagonal < $1.diagonal }.map(skippingEqualElements)
+        }
+        return nil
+    }
+
+    private func skippingEqualElements(_ progress: Progress) -> Progress {
+        var progress = progress
+        while let i = progress.old.first, let j = progress.new.first, isEqual(i, j) {
+            progress.old.removeFirst()
+            progress.new.removeFirst()
+        }
+        return progress
+    }
+}
