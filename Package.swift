@@ -7,11 +7,14 @@ let package = Package(
     products: [
         .library(name: "Sluice", targets: ["Sluice"]),
         .library(name: "SluicePlugins", targets: ["SluicePlugins"]),
+        .library(name: "SluiceOTLP", targets: ["SluiceOTLP"]),
     ],
     targets: [
         .target(name: "Sluice"),
         .target(name: "SluicePlugins", dependencies: ["Sluice"]),
+        .target(name: "SluiceOTLP", dependencies: ["Sluice", "SluicePlugins"]),
         .testTarget(name: "SluiceTests", dependencies: ["Sluice"]),
         .testTarget(name: "SluicePluginsTests", dependencies: ["SluicePlugins"]),
+        .testTarget(name: "SluiceOTLPTests", dependencies: ["SluiceOTLP"]),
     ]
 )

@@ -1,0 +1,110 @@
+import Foundation
+import Sluice
+
+/// Where and how an ``OTLPExporter`` sends its telemetry.
+///
+/// It starts from OpenTelemetry's defaults and the standard `OTEL_*` environment variables. Change any
+/// property afterwards to override them.
+public struct OTLPConfiguration: Sendable {
+    /// Where and how one kind of telemetry is sent.
+    public struct Signal: Sendable {
+        /// The whole URL, such as `https://collector.example/v1/traces`.
+        public var url: URL
+
+        /// Headers for every request, such as an API key.
+        public var headers: [String: Secret<String>]
+
+        /// The time between exports.
+        public var interval: Duration
+
+        /// How long one request may take.
+        public var requestTimeout: Duration
+
+        /// How long a batch is retried before it is given up.
+        public var retryTimeout: Duration
+    }
+
+    /// Where spans go, or `nil` to record none.
+    public var traces: Signal?
+
+    /// Where metrics go, or `nil` to send none.
+    public var metrics: Signal?
+
+    /// Attributes that describe this process, such as `service.name` and `service.version`.
+    public var resource: [String: String]
+
+    /// The share of traces that ``OTLPMiddleware`` records, from 0 to 1.
+    public var sampling: Double
+
+    /// How many spans may wait. When the queue is full, new spans are dropped and counted.
+    public var queueCapacity: Int
+
+    /// The most spans in one request. A full batch is sent without waiting for the interval.
+    public var batchSize: Int
+
+    /// Reads the configuration from the environment.
+    ///
+    /// - Parameters:
+    ///   - endpoint: The collector's base URL, to which `/v1/traces` and `/v1/metrics` are added. It
+    ///     overrides the endpoints in the environment. With neither, it is `http://localhost:4318`.
+    ///   - serviceName: The `service.name`, unless the environment gives one.
+    ///   - environment: The variables to read. Pass `[:]` to ignore the process's own.
+    /// - Throws: An error that names the variable whose value cannot work.
+    public init(
+        endpoint: String? = nil,
+        serviceName: String = ProcessInfo.processInfo.processName,
+        environment: [String: String] = ProcessInfo.processInfo.environment
+    ) throws(OTLPError) {
+        let variables = Variables(environment)
+        let base = try endpoint.map { text throws(OTLPError) in try URL(collector: text, from: "The endpoint")
+        }
+        traces = try variables.signal(.traces, base: base)
+        metrics = try variables.signal(.metrics, base: base)
+        resource = try variables.resource(serviceName: serviceName)
+        sampling = try variables.sampling()
+        queueCapacity = try variables.count("OTEL_BSP_MAX_QUEUE_SIZE") ?? 2048
+        batchSize = try variables.count("OTEL_BSP_MAX_EXPORT_BATCH_SIZE") ?? 512
+    }
+
+    func validate() throws(OTLPError) {
+        guard (0...1).contains(sampling) else { throw OTLPError("sampling is \(sampling), not from 0 to 1.") }
+        guard queueCapacity > 0 else { throw OTLPError("queueCapacity is \(queueCapacity), not above 0.") }
+        guard batchSize > 0 else { throw OTLPError("batchSize is \(batchSize), not above 0.") }
+        try traces?.validate(as: "traces")
+        try metrics?.validate(as: "metrics")
+    }
+}
+
+extension OTLPConfiguration.Signal {
+    fileprivate func validate(as signal: String) throws(OTLPError) {
+        _ = try URL(collector: url.absoluteString, from: "\(signal).url")
+        let times = [
+            ("interval", interval), ("requestTimeout", requestTimeout), ("retryTimeout", retryTimeout),
+        ]
+        for (name, time) in times where time <= .zero || time > .longestWait {
+            throw OTLPError("\(signal).\(name) is \(time). It must be above 0 and at most 24 days.")
+        }
+        for (name, value) in headers {
+            guard name.isHeaderName else {
+                throw OTLPError("A header name for \(signal) is empty or has a character that HTTP forbids.")
+            }
+            // A line break in a value would add a header of its own to the request.
+            guard value.wrappedValue.utf8.allSatisfy({ (0x20...0x7E).contains($0) }) else {
+                throw OTLPError(
+                    "The header \(name) for \(signal) has a character that is not printable ASCII.")
+            }
+        }
+    }
+}
+
+extension String {
+    fileprivate var isHeaderName: Bool {
+        !isEmpty
+            && allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || "!#$%&'*+-.^_`|~".contains($0)) }
+    }
+}
+
+extension Duration {
+    /// Stands for "no limit". A far longer sleep would overflow the clock and trap.
+    static let longestWait = Duration.milliseconds(Int32.max)
+}

@@ -1,0 +1,90 @@
+import Foundation
+import Sluice
+import SluicePlugins
+
+#if canImport(FoundationNetworking)
+import FoundationNetworking
+#endif
+
+/// Delivers one signal's requests, one at a time, retrying those that may yet succeed.
+struct Courier {
+    typealias Sleep = @Sendable (Duration) async -> Void
+
+    private let signal: OTLPConfiguration.Signal
+    private let transport: OTLPExporter.Transport
+    private let sleep: Sleep
+    /// A `Retry-After` that outlasted its own batch still holds back the next one.
+    private var quietUntil: ContinuousClock.Instant?
+
+    init(
+        _ signal: OTLPConfiguration.Signal, transport: @escaping OTLPExporter.Transport,
+        sleep: @escaping Sleep
+    ) {
+        self.signal = signal
+        self.transport = transport
+        self.sleep = sleep
+    }
+
+    var destination: String { signal.url.withoutCredentials }
+
+    /// Returns the last reply. `onRetry` hears the reason for each earlier one.
+    mutating func deliver(_ body: JSON, onRetry: (String) -> Void) async -> Reply {
+        if let end = quietUntil.take(), end > .now { await sleep(end - .now) }
+        let request = request(with: body)
+        var backoff = Duration.seconds(1)
+        var spent = Duration.zero
+        while true {
+            let start = ContinuousClock.now
+            let reply = await attempt(request)
+            guard case .unavailable(let reason, let retryAfter) = reply else { return reply }
+            // Without jitter, every client of a restarted collector would come back at the same moment.
+            let wait = retryAfter ?? backoff * Double.random(in: 0.5...1)
+            spent += start.duration(to: .now) + wait
+            guard spent <= signal.retryTimeout else {
+                quietUntil = retryAfter.map { .now + $0 }
+                return reply
+            }
+            onRetry(reason)
+            await sleep(wait)
+            backoff = min(backoff * 2, .seconds(30))
+        }
+    }
+
+    private func attempt(_ request: URLRequest) async -> Reply {
+        let reply = await withTimeout(signal.requestTimeout) { [transport] () -> Reply in
+            do {
+                let (body, response) = try await transport(request)
+                return (response as? HTTPURLResponse).map { Reply(body, $0) }
+                    ?? .refused("the answer is not HTTP")
+            } catch {
+                return .unavailable("the connection failed (\(Self.reason(error)))", retryAfter: nil)
+            }
+        }
+        return reply ?? .unavailable("there was no answer in \(signal.requestTimeout)", retryAfter: nil)
+    }
+
+    private func request(with body: JSON) -> URLRequest {
+        var request = URLRequest(url: signal.url)
+        request.httpMethod = "POST"
+        request.httpBody = Data(body.text.utf8)
+        // Linux cuts this to whole seconds, so it is only a backstop behind the timeout in `attempt`.
+        request.timeoutInterval = Double(min(signal.requestTimeout.components.seconds + 1, 86_400))
+        request.setValue("Sluice-OTLP-Exporter-Swift", forHTTPHeaderField: "User-Agent")
+        for (name, value) in signal.headers { request.setValue(value.wrappedValue, forHTTPHeaderField: name) }
+        // Some collectors refuse a charset after the type.
+        request.setValue("application/json", forHTTPHeaderField: "Content-Type")
+        return request
+    }
+
+    /// An error's full description would quote the URL, credentials and all.
+    private static func reason(_ error: any Error) -> String {
+        switch (error as? URLError)?.code {
+        case nil: "\(type(of: error))"
+        case .cannotConnectToHost: "nothing is listening there"
+        case .cannotFindHost, .dnsLookupFailed: "the host was not found"
+        case .notConnectedToInternet: "there is no network"
+        case .serverCertificateUntrusted, .secureConnectionFailed: "TLS could not be set up"
+        case let code?: "URLError \(code.rawValue)"
+        }
+    }
+}

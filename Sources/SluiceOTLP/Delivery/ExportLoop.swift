@@ -1,0 +1,52 @@
+import SluicePlugins
+
+/// Sends what one signal has gathered.
+protocol SignalExport: Sendable {
+    mutating func export() async
+}
+
+/// Runs an export in a task of its own: at an interval, on demand, and a last time when released.
+final class ExportLoop: Sendable {
+    private let wakeUp: AsyncStream<Void>.Continuation
+    private let flushes = Locked<[AsyncStream<Void>.Continuation]>([])
+    private let ticker: Task<Void, any Error>
+
+    init(_ export: some SignalExport, every interval: Duration) {
+        let (wakeUps, wakeUp) = AsyncStream<Void>.makeStream(bufferingPolicy: .bufferingNewest(1))
+        self.wakeUp = wakeUp
+        ticker = Task.detached(priority: .utility) {
+            while true {
+                try await Task.sleep(for: interval)
+                wakeUp.yield()
+            }
+        }
+        Task.detached(priority: .utility) { [flushes] in
+            var export = export
+            for await _ in wakeUps {
+                // A flush that came during the export would be answered before its own data had gone.
+                let waiting = flushes.withLock { waiting in exchange(&waiting, with: []) }
+                await export.export()
+                for flush in waiting { flush.yield() }
+            }
+        }
+    }
+
+    deinit {
+        ticker.cancel()
+        wakeUp.yield()
+        wakeUp.finish()
+    }
+
+    /// Asks for an export soon, without waiting.
+    func wake() {
+        wakeUp.yield()
+    }
+
+    /// Asks for an export. The stream yields when one that began after this call has ended.
+    func flush() -> AsyncStream<Void> {
+        let (done, flush) = AsyncStream<Void>.makeStream()
+        flushes.withLock { $0.append(flush) }
+        wake()
+        return done
+    }
+}

@@ -1,0 +1,44 @@
+import Foundation
+
+#if canImport(FoundationNetworking)
+import FoundationNetworking
+#endif
+
+/// Posts a request with `URLSession`.
+final class HTTPTransport: Sendable {
+    private let session: URLSession
+
+    init() {
+        let configuration = URLSessionConfiguration.ephemeral
+        configuration.urlCache = nil
+        configuration.httpShouldSetCookies = false
+        session = URLSession(configuration: configuration, delegate: NoRedirects(), delegateQueue: nil)
+    }
+
+    deinit {
+        session.finishTasksAndInvalidate()
+    }
+
+    // On Linux, cancelling `URLSession.data(for:)` near the start or end of a request crashes.
+    func send(_ request: URLRequest) async throws -> (Data, URLResponse) {
+        let (replies, reply) = AsyncThrowingStream<(Data, URLResponse), any Error>.makeStream()
+        let task = session.dataTask(with: request) { data, response, error in
+            if let response, error == nil { reply.yield((data ?? Data(), response)) }
+            reply.finish(throwing: error)
+        }
+        task.resume()
+        for try await reply in replies { return reply }
+        task.cancel()
+        throw CancellationError()
+    }
+}
+
+/// A redirect would hand the API key to another host, and could turn the POST into a GET that "succeeds".
+private final class NoRedirects: NSObject, URLSessionTaskDelegate {
+    func urlSession(
+        _ session: URLSession, task: URLSessionTask, willPerformHTTPRedirection response: HTTPURLResponse,
+        newRequest request: URLRequest, completionHandler: @escaping @Sendable (URLRequest?) -> Void
+    ) {
+        completionHandler(nil)
+    }
+}

@@ -1,0 +1,12 @@
+/// A setting that cannot work, or telemetry that did not reach the collector.
+///
+/// The description is one line. It holds no header value, and no password or query of a URL.
+public struct OTLPError: Error, Equatable, CustomStringConvertible {
+    /// What went wrong.
+    public let description: String
+
+    /// Creates an error with a description.
+    public init(_ description: String) {
+        self.description = description
+    }
+}

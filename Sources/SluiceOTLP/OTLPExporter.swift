@@ -1,0 +1,130 @@
+import Foundation
+import SluicePlugins
+
+#if canImport(FoundationNetworking)
+import FoundationNetworking
+#endif
+
+/// Sends traces and metrics to an OpenTelemetry collector, as OTLP/HTTP JSON.
+///
+/// ```swift
+/// let exporter = try OTLPExporter(OTLPConfiguration())
+/// let pipeline = Pipeline<App> { OTLPMiddleware(exporter); features }
+/// // Before the process ends or is suspended:
+/// await exporter.flush()
+/// ```
+///
+/// Any number of stores, on any actors, may share one exporter. A store only ever adds a span to a bounded
+/// queue; encoding, sending and retrying happen elsewhere. Releasing the exporter starts one last export.
+public final class OTLPExporter: Sendable {
+    /// Sends one request. It must return soon after its task is cancelled. An error is retried.
+    public typealias Transport = @Sendable (URLRequest) async throws -> (Data, URLResponse)
+
+    /// What became of the telemetry so far.
+    public struct Statistics: Sendable, Equatable {
+        /// Spans that the collector accepted.
+        public internal(set) var exportedSpans = 0
+
+        /// Spans that found the queue full.
+        public internal(set) var droppedSpans = 0
+
+        /// Spans that the collector rejected, or that were given up after retries.
+        public internal(set) var failedSpans = 0
+
+        /// Exports of metrics that did not arrive whole. The next one that does makes up for them.
+        public internal(set) var failedMetricExports = 0
+
+        fileprivate var failures: Int { failedSpans + failedMetricExports }
+    }
+
+    /// The metrics that are exported, which can also be read here.
+    public let metrics: StoreMetrics
+
+    /// What became of the telemetry so far.
+    public var statistics: Statistics { ledger.statistics.withLock { $0 } }
+
+    let configuration: OTLPConfiguration
+    private let ledger: Ledger
+    private let queue: Locked<SpanQueue>
+    private let spanLoop: ExportLoop?
+    private let metricsLoop: ExportLoop?
+
+    /// Starts an exporter.
+    ///
+    /// - Parameters:
+    ///   - configuration: Where and how to send.
+    ///   - metrics: The metrics to export.
+    ///   - transport: Replaces `URLSession`: for certificates of your own, another HTTP client, or a mock.
+    ///   - onError: Hears, on any thread, why telemetry is not arriving. A problem that lasts is told once.
+    ///     By default it goes to standard error.
+    /// - Throws: An error that names the setting that cannot work.
+    public convenience init(
+        _ configuration: OTLPConfiguration,
+        metrics: StoreMetrics = StoreMetrics(),
+        transport: Transport? = nil,
+        onError: (@Sendable (OTLPError) -> Void)? = nil
+    ) throws(OTLPError) {
+        try self.init(
+            configuration, metrics: metrics, transport: transport ?? HTTPTransport().send,
+            onError: onError ?? Self.printError, waitToRetry: { try? await Task.sleep(for: $0) })
+    }
+
+    package init(
+        _ configuration: OTLPConfiguration,
+        metrics: StoreMetrics,
+        transport: @escaping Transport,
+        onError: @escaping @Sendable (OTLPError) -> Void,
+        waitToRetry: @escaping @Sendable (Duration) async -> Void
+    ) throws(OTLPError) {
+        try configuration.validate()
+        let resource = configuration.resource
+        let ledger = Ledger(onError: onError)
+        let queue = Locked(
+            SpanQueue(capacity: configuration.queueCapacity, batchSize: configuration.batchSize))
+        spanLoop = configuration.traces.map { signal in
+            let courier = Courier(signal, transport: transport, sleep: waitToRetry)
+            let export = SpanExport(queue: queue, resource: resource, ledger: ledger, courier: courier)
+            return ExportLoop(export, every: signal.interval)
+        }
+        metricsLoop = configuration.metrics.map { signal in
+            let courier = Courier(signal, transport: transport, sleep: waitToRetry)
+            let export = MetricsExport(metrics: metrics, resource: resource, ledger: ledger, courier: courier)
+            return ExportLoop(export, every: signal.interval)
+        }
+        self.configuration = configuration
+        self.metrics = metrics
+        self.ledger = ledger
+        self.queue = queue
+    }
+
+    /// Queues a span, or drops and counts it if the queue is full. It never waits for the network.
+    public func record(_ span: TraceSpan) {
+        guard let spanLoop else { return }
+        switch queue.withLock({ $0.add(span) }) {
+        case .queued: break
+        case .filledBatch: spanLoop.wake()
+        case .dropped: ledger.statistics.withLock { $0.droppedSpans += 1 }
+        }
+    }
+
+    /// Sends the queued spans and the current metrics, and waits for the collector's answers.
+    ///
+    /// An effect that is still running has no span yet, so end effects first if theirs should be included.
+    ///
+    /// - Parameter timeout: How long to wait. Sending goes on after it, and after a cancellation.
+    /// - Returns: Whether the collector accepted all of it in time.
+    @discardableResult
+    public func flush(timeout: Duration = .seconds(5)) async -> Bool {
+        let failures = statistics.failures
+        let exports = [spanLoop, metricsLoop].compactMap { $0?.flush() }
+        let ended = await withTimeout(timeout) {
+            for export in exports { await export.first { true } }
+            return !Task.isCancelled
+        }
+        return ended == true && statistics.failures == failures
+    }
+
+    @Sendable private static func printError(_ error: OTLPError) {
+        try? FileHandle.standardError.write(contentsOf: Data("SluiceOTLP: \(error)\n".utf8))
+    }
+}

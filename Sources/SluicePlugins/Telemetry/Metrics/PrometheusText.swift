@@ -1,0 +1,54 @@
+extension MetricsSnapshot {
+    /// The snapshot in the Prometheus text format.
+    ///
+    /// Serve it with the content type `text/plain; version=0.0.4; charset=utf-8`.
+    public var prometheusText: String {
+        families.flatMap(\.prometheusLines).map { $0 + "\n" }.joined()
+    }
+}
+
+extension MetricFamily {
+    fileprivate var prometheusLines: [String] {
+        let name = name.split(separator: ".").joined(separator: "_") + (unit == "s" ? "_seconds" : "")
+        switch points {
+        case .counter(let points):
+            let name = name + "_total"
+            return header(name, type: "counter") + points.map { sample(name, $0.labels, $0.value) }
+        case .gauge(let points):
+            return header(name, type: "gauge") + points.map { sample(name, $0.labels, $0.value) }
+        case .histogram(let points):
+            return header(name, type: "histogram") + points.flatMap { samples(name, $0.labels, $0.value) }
+        }
+    }
+
+    private func header(_ name: String, type: String) -> [String] {
+        ["# HELP \(name) \(help)", "# TYPE \(name) \(type)"]
+    }
+
+    private func samples(_ name: String, _ labels: Labels, _ histogram: MetricsSnapshot.Histogram) -> [String]
+    {
+        var lines: [String] = []
+        var total = 0
+        for (bound, count) in zip(histogram.bounds.map(\.description) + ["+Inf"], histogram.counts) {
+            total += count
+            lines.append(sample(name + "_bucket", labels + [(key: "le", value: bound)], total))
+        }
+        return lines + [sample(name + "_sum", labels, histogram.sum), sample(name + "_count", labels, total)]
+    }
+
+    private func sample(_ name: String, _ labels: Labels, _ value: some Numeric) -> String {
+        let pairs = labels.map { "\($0.key)=\"\(escaped($0.value))\"" }.joined(separator: ",")
+        return labels.isEmpty ? "\(name) \(value)" : "\(name){\(pairs)} \(value)"
+    }
+
+    private func escaped(_ label: String) -> String {
+        label.unicodeScalars.reduce(into: "") { text, scalar in
+            switch scalar {
+            case "\\": text += #"\\"#
+            case "\"": text += #"\""#
+            case "\n": text += #"\n"#
+            default: text.unicodeScalars.append(scalar)
+            }
+        }
+    }
+}

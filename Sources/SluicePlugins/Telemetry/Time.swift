@@ -1,0 +1,13 @@
+import Foundation
+
+extension Duration {
+    /// The time of day, as the time since the start of 1970. A `Date` is too coarse for spans.
+    package static var since1970: Duration {
+        .seconds(Date().timeIntervalSince1970)
+    }
+
+    var inSeconds: Double {
+        // Converting all 128 bits costs more than the rest of counting a message.
+        (Int64(exactly: attoseconds).map(Double.init) ?? Double(attoseconds)) / 1e18
+    }
+}

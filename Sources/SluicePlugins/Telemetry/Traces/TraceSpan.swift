@@ -1,0 +1,51 @@
+/// One finished step of a trace: an event, an action or an effect.
+public struct TraceSpan: Sendable, Equatable {
+    /// The value of an attribute.
+    public enum Value: Sendable, Equatable {
+        /// Text.
+        case string(String)
+        /// A whole number.
+        case integer(Int)
+    }
+
+    /// The type and case of a message, such as `MovieListEvent.refresh`. For an effect, the word `effect` and
+    /// the name of the message that started it.
+    public var name: String
+
+    /// The ids of the trace and of this span.
+    public var context: Traceparent
+
+    /// The span that caused this one, or `nil` for the first of a trace.
+    public var parent: Traceparent?
+
+    /// When it began, as the time since the start of 1970.
+    public var start: Duration
+
+    /// How long it took.
+    public var duration: Duration
+
+    /// What else is known about it, under OpenTelemetry's names where there is one.
+    public var attributes: [String: Value]
+
+    /// What went wrong, or `nil` if nothing did.
+    public var error: String?
+
+    /// Creates a span.
+    public init(
+        name: String,
+        context: Traceparent,
+        parent: Traceparent? = nil,
+        start: Duration,
+        duration: Duration,
+        attributes: [String: Value] = [:],
+        error: String? = nil
+    ) {
+        self.name = name
+        self.context = context
+        self.parent = parent
+        self.start = start
+        self.duration = duration
+        self.attributes = attributes
+        self.error = error
+    }
+}
