@@ -12,7 +12,7 @@ final class HTTPTransport: Sendable {
         let configuration = URLSessionConfiguration.ephemeral
         configuration.urlCache = nil
         configuration.httpShouldSetCookies = false
-        session = URLSession(configuration: configuration, delegate: NoRedirects(), delegateQueue: nil)
+        session = URLSession(configuration: configuration, delegate: SessionDelegate(), delegateQueue: nil)
     }
 
     deinit {
@@ -27,18 +27,36 @@ final class HTTPTransport: Sendable {
             reply.finish(throwing: error)
         }
         task.resume()
-        for try await reply in replies { return reply }
+        do {
+            for try await reply in replies { return reply }
+        } catch {
+            // The delegate cancels a 401 that asks for a password, which must not pass for a lost connection.
+            guard let response = task.response as? HTTPURLResponse, response.statusCode == 401 else {
+                throw error
+            }
+            return (Data(), response)
+        }
         task.cancel()
         throw CancellationError()
     }
 }
 
-/// A redirect would hand the API key to another host, and could turn the POST into a GET that "succeeds".
-private final class NoRedirects: NSObject, URLSessionTaskDelegate {
+private final class SessionDelegate: NSObject, URLSessionTaskDelegate {
+    // A redirect would hand the API key to another host, and could turn the POST into a GET that "succeeds".
     func urlSession(
         _ session: URLSession, task: URLSessionTask, willPerformHTTPRedirection response: HTTPURLResponse,
         newRequest request: URLRequest, completionHandler: @escaping @Sendable (URLRequest?) -> Void
     ) {
         completionHandler(nil)
     }
+
+    #if canImport(FoundationNetworking)
+    // The default handling of a 401 that asks for a password leaves the request hanging.
+    func urlSession(
+        _ session: URLSession, task: URLSessionTask, didReceive challenge: URLAuthenticationChallenge,
+        completionHandler: @escaping @Sendable (URLSession.AuthChallengeDisposition, URLCredential?) -> Void
+    ) {
+        completionHandler(.cancelAuthenticationChallenge, nil)
+    }
+    #endif
 }
