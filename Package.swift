@@ -8,11 +8,20 @@ let package = Package(
         .library(name: "Sluice", targets: ["Sluice"]),
         .library(name: "SluicePlugins", targets: ["SluicePlugins"]),
         .library(name: "SluiceOTLP", targets: ["SluiceOTLP"]),
+        .executable(name: "sluice-inspect", targets: ["SluiceInspector"]),
     ],
     targets: [
         .target(name: "Sluice"),
         .target(name: "SluicePlugins", dependencies: ["Sluice"]),
         .target(name: "SluiceOTLP", dependencies: ["Sluice", "SluicePlugins"]),
+        .executableTarget(
+            name: "SluiceInspector",
+            dependencies: ["SluicePlugins"],
+            resources: [
+                "page.html", "page.css", "values.js", "recording.js", "history.js", "widgets.js",
+                "timeline.js", "details.js", "state.js", "main.js",
+            ].map { .embedInCode("Page/\($0)") }
+        ),
         .testTarget(name: "SluiceTests", dependencies: ["Sluice"]),
         .testTarget(name: "SluicePluginsTests", dependencies: ["SluicePlugins"]),
         .testTarget(name: "SluiceOTLPTests", dependencies: ["SluiceOTLP"]),

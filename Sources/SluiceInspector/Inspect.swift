@@ -1,0 +1,45 @@
+import Foundation
+import SluicePlugins
+
+/// `sluice-inspect`: turns a recording into one self-contained page.
+@main
+enum Inspect {
+    static func main() {
+        do {
+            guard let options = try Options(CommandLine.arguments.dropFirst()) else {
+                return print(Options.help)
+            }
+            try writePage(options)
+        } catch let error as Options.Misuse {
+            report("\(error.reason)\n\(Options.usage)")
+            exit(2)
+        } catch {
+            report("\(error)")
+            exit(1)
+        }
+    }
+
+    private static func writePage(_ options: Options) throws {
+        let progress = ProgressLine(reading: options.recording)
+        defer { progress.clear() }
+        var reader = try RecordingReader(file: options.recording) { progress.advance(by: $0.count) }
+        let file = try PageFile(at: options.page)
+        defer { file.discard() }
+
+        var page = PageWriter(output: file.append)
+        try page.begin()
+        while let entry = try reader.next() { try page.add(entry) }
+        try page.end(
+            name: options.recording.lastPathComponent, header: reader.header, warnings: reader.warnings)
+        try file.commit()
+
+        progress.clear()
+        for warning in reader.warnings { report("warning: \(warning)") }
+        let steps = reader.step == 1 ? "1 step" : "\(reader.step) steps"
+        print("Wrote \(steps) to \(options.page.relativePath.escapingControls)")
+    }
+
+    private static func report(_ message: String) {
+        try? FileHandle.standardError.write(contentsOf: Data("sluice-inspect: \(message)\n".utf8))
+    }
+}

@@ -1,0 +1,68 @@
+/// What is wrong with one line of a recording. The reader adds the line's number.
+package struct Damage: Error {
+    package let reason: String
+
+    init(_ reason: String) {
+        self.reason = reason
+    }
+}
+
+/// Text from a file, made short and harmless enough to stand in an error.
+func quoted(_ text: String) -> String {
+    let start = String(text.unicodeScalars.prefix(200))
+    return JSON.string(start.utf8.count < text.utf8.count ? start + "…" : start).text
+}
+
+/// Reads the members of an object by name and type. Members that nobody asks for are ignored.
+struct Fields {
+    private let members: [JSON.Member]
+    private let owner: String
+
+    init(_ json: JSON, of owner: String) throws(Damage) {
+        guard let members = json.members else { throw Damage("\(owner) must be a JSON object") }
+        self.members = members
+        self.owner = owner
+    }
+
+    func optional<Value: FieldValue>(_ key: String) throws(Damage) -> Value? {
+        guard let json = members.last(where: { $0.key == key })?.value else { return nil }
+        if let value = Value(field: json) { return value }
+        guard json.isNull else { throw Damage("\"\(key)\" must be \(Value.expectation)") }
+        return nil
+    }
+
+    func required<Value: FieldValue>(_ key: String) throws(Damage) -> Value {
+        guard let value: Value = try optional(key) else { throw Damage("\(owner) has no \"\(key)\"") }
+        return value
+    }
+}
+
+protocol FieldValue {
+    static var expectation: String { get }
+    init?(field: JSON)
+}
+
+extension JSON: FieldValue {
+    static var expectation: String { "a value" }
+    init?(field: JSON) { self = field }
+}
+
+extension [JSON]: FieldValue {
+    static var expectation: String { "an array" }
+    init?(field: JSON) { if let value = field.array { self = value } else { return nil } }
+}
+
+extension String: FieldValue {
+    static var expectation: String { "a string" }
+    init?(field: JSON) { if let value = field.string { self = value } else { return nil } }
+}
+
+extension Bool: FieldValue {
+    static var expectation: String { "true or false" }
+    init?(field: JSON) { if let value = field.bool { self = value } else { return nil } }
+}
+
+extension UInt64: FieldValue {
+    static var expectation: String { "a whole number that is not negative" }
+    init?(field: JSON) { if let value = field.integer(Self.self) { self = value } else { return nil } }
+}

@@ -1,0 +1,67 @@
+import Foundation
+
+/// Splits a stream of bytes into lines, holding little more than one line at a time.
+struct LineReader {
+    /// Gives the next bytes, or none at the end.
+    typealias Source = () throws(RecordingError) -> Data
+
+    private let source: Source
+    private var buffer: [UInt8] = []
+    private var start = 0
+    private var isAtEnd = false
+
+    /// The number of the line last returned, from 1.
+    private(set) var number = 0
+
+    init(source: @escaping Source) {
+        self.source = source
+    }
+
+    /// The next line that is not blank, without the space at its end.
+    mutating func next() throws(RecordingError) -> ArraySlice<UInt8>? {
+        while var line = try nextLine() {
+            if line.starts(with: [0xEF, 0xBB, 0xBF]) { line = line.dropFirst(3) }
+            // NUL too: after a power cut, a file system can leave zeros where the last write should be.
+            while let last = line.last, last == 0x20 || last == 0x0D || last == 0x09 || last == 0 {
+                line = line.dropLast()
+            }
+            if !line.isEmpty { return line }
+        }
+        return nil
+    }
+
+    private mutating func nextLine() throws(RecordingError) -> ArraySlice<UInt8>? {
+        var length = 0
+        while true {
+            length += distanceToNewline(from: start + length)
+            guard length <= RecordingFormat.lineLimit else {
+                let limit = RecordingFormat.lineLimit >> 20
+                throw RecordingError("the line is longer than \(limit) MiB", line: number + 1)
+            }
+            if start + length < buffer.count || isAtEnd { break }
+            try refill()
+        }
+        guard start < buffer.count else { return nil }
+        defer { start = min(start + length + 1, buffer.count) }
+        number += 1
+        return buffer[start..<start + length]
+    }
+
+    /// To the end of the buffer, if there is none.
+    private func distanceToNewline(from index: Int) -> Int {
+        buffer[index...].withUnsafeBytes { bytes in
+            guard let base = bytes.baseAddress, let newline = memchr(base, 0x0A, bytes.count) else {
+                return bytes.count
+            }
+            return UnsafeRawPointer(newline) - base
+        }
+    }
+
+    private mutating func refill() throws(RecordingError) {
+        buffer.removeFirst(start)
+        start = 0
+        let chunk = try source()
+        chunk.withUnsafeBytes { buffer.append(contentsOf: $0) }
+        isAtEnd = chunk.isEmpty
+    }
+}

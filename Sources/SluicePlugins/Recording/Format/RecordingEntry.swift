@@ -1,0 +1,113 @@
+/// A line of a recording after the header: one step. Documentation/Recording.md describes each field.
+package struct RecordingEntry: Equatable, Sendable {
+    package enum Kind: String, Sendable { case event, action, effect, end }
+
+    /// One level of the address of an instance.
+    package struct Instance: Equatable, Sendable {
+        package var scope: String
+        package var id: JSON?
+        package var idType: String?
+    }
+
+    package var kind: Kind
+    /// The number of a message, or in `effect` and `end` the number of a run.
+    package var id: UInt64
+    /// In nanoseconds since the recording began.
+    package var time: UInt64
+    package var duration: UInt64?
+    package var parent: UInt64?
+    package var root: UInt64?
+    package var effect: UInt64?
+    package var site: String?
+    package var instance: [Instance] = []
+
+    package var type: String?
+    package var caseName: String?
+    package var value: JSON?
+    package var text: String?
+    package var valueError: String?
+    package var sentAs: String?
+    package var dropped: String?
+
+    package var changes: [StateChange] = []
+    package var stateError: String?
+    package var outcome: String?
+    package var error: String?
+
+    /// Whether this is an action that the reducers saw.
+    package var wasReduced: Bool { kind == .action && dropped == nil }
+
+    package var json: JSON {
+        JSON(omittingNil: [
+            "kind": .string(kind.rawValue),
+            "id": JSON(id),
+            "parent": parent.map { JSON($0) },
+            "root": root.map { JSON($0) },
+            "effect": effect.map { JSON($0) },
+            "time": JSON(time),
+            "duration": duration.map { JSON($0) },
+            "type": type.map(JSON.string),
+            "case": caseName.map(JSON.string),
+            "sentAs": sentAs.map(JSON.string),
+            "dropped": dropped.map(JSON.string),
+            "outcome": outcome.map(JSON.string),
+            "error": error.map(JSON.string),
+            "site": site.map(JSON.string),
+            "instance": instance.isEmpty ? nil : .array(instance.map(\.json)),
+            "value": value,
+            "text": text.map(JSON.string),
+            "valueError": valueError.map(JSON.string),
+            "changes": changes.isEmpty ? nil : .array(changes.map(\.json)),
+            "stateError": stateError.map(JSON.string),
+        ])
+    }
+}
+
+extension RecordingEntry {
+    init(_ json: JSON) throws(Damage) {
+        guard json["format"] == nil else { throw Damage("a second recording starts here; split the file") }
+        let fields = try Fields(json, of: "a step")
+        let name: String = try fields.required("kind")
+        guard let kind = Kind(rawValue: name) else { throw Damage("\(quoted(name)) is not a kind of step") }
+        self.init(kind: kind, id: try fields.required("id"), time: try fields.required("time"))
+
+        duration = try fields.optional("duration")
+        parent = try fields.optional("parent")
+        site = try fields.optional("site")
+        root = try fields.optional("root")
+        instance = try (fields.optional("instance") ?? []).map(Instance.init)
+        text = try fields.optional("text")
+        error = try fields.optional("error")
+        switch kind {
+        case .event, .action: try readMessage(from: fields)
+        case .effect: break
+        case .end: outcome = try fields.required("outcome") as String
+        }
+        guard wasReduced || changes.isEmpty else { throw Damage("only a reduced action can have changes") }
+    }
+
+    private mutating func readMessage(from fields: Fields) throws(Damage) {
+        type = try fields.required("type") as String
+        caseName = try fields.optional("case")
+        effect = try fields.optional("effect")
+        value = try fields.optional("value")
+        valueError = try fields.optional("valueError")
+        sentAs = try fields.optional("sentAs")
+        dropped = try fields.optional("dropped")
+        changes = try (fields.optional("changes") ?? []).map(StateChange.init)
+        stateError = try fields.optional("stateError")
+    }
+}
+
+extension RecordingEntry.Instance {
+    fileprivate var json: JSON {
+        JSON(omittingNil: ["scope": .string(scope), "id": id, "idType": idType.map(JSON.string)])
+    }
+
+    fileprivate init(_ json: JSON) throws(Damage) {
+        let fields = try Fields(json, of: "an instance")
+        scope = try fields.required("scope")
+        id = try fields.optional("id")
+        idType = try fields.optional("idType")
+    }
+}

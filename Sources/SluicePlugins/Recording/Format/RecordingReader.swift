@@ -1,0 +1,96 @@
+import Foundation
+
+/// Reads a recording one step at a time, and checks that each change fits the state so far.
+package struct RecordingReader {
+    private static let chunkSize = 1 << 18
+
+    package let header: RecordingHeader
+    /// The recorded state after the step last returned.
+    package let state: PatchedState
+    /// The number of the step last returned, from 1.
+    package private(set) var step = 0
+    package private(set) var warnings: [String] = []
+    private var lines: LineReader
+
+    /// The line of the step last returned.
+    package var line: Int { lines.number }
+
+    /// - Parameter didRead: Is given the file's bytes, as they are read.
+    package init(file: URL, didRead: @escaping (Data) -> Void) throws(RecordingError) {
+        let handle: FileHandle
+        do { handle = try FileHandle(forReadingFrom: file) } catch {
+            throw RecordingError(cannot: "read", file, because: error)
+        }
+        try self.init { () throws(RecordingError) in
+            do {
+                let chunk = try handle.read(upToCount: Self.chunkSize) ?? Data()
+                didRead(chunk)
+                return chunk
+            } catch {
+                throw RecordingError(cannot: "read", file, because: error)
+            }
+        }
+    }
+
+    package init(data: Data) throws(RecordingError) {
+        var rest = data
+        try self.init {
+            defer { rest = rest.dropFirst(Self.chunkSize) }
+            return rest.prefix(Self.chunkSize)
+        }
+    }
+
+    private init(source: @escaping LineReader.Source) throws(RecordingError) {
+        lines = LineReader(source: source)
+        guard let first = try lines.next() else { throw RecordingError("the recording is empty") }
+        do { header = try Self.header(from: first) } catch {
+            throw RecordingError(error.reason, line: lines.number)
+        }
+        state = PatchedState(header.state)
+    }
+
+    package mutating func next() throws(RecordingError) -> RecordingEntry? {
+        guard let bytes = try lines.next() else { return nil }
+        let number = lines.number
+        let json: JSON
+        do { json = try Self.parse(bytes) } catch {
+            guard error.kind == .endedEarly, try lines.next() == nil else {
+                throw RecordingError(Self.describe(error), line: number)
+            }
+            warnings.append("line \(number) is cut off, as by a crash; everything before it was read")
+            return nil
+        }
+        do {
+            let entry = try RecordingEntry(json)
+            try state.apply(entry.changes)
+            step += 1
+            return entry
+        } catch {
+            throw RecordingError(error.reason, line: number)
+        }
+    }
+
+    private static func header(from bytes: ArraySlice<UInt8>) throws(Damage) -> RecordingHeader {
+        if bytes.starts(with: [0xFF, 0xFE]) || bytes.starts(with: [0xFE, 0xFF]) || bytes.prefix(2).contains(0)
+        {
+            throw Damage("the file is not UTF-8; if it is UTF-16, save it again as UTF-8")
+        }
+        if bytes.starts(with: [0x1F, 0x8B]) { throw Damage("the file is compressed; unpack it with gunzip") }
+        if bytes.elementsEqual("{".utf8) {
+            throw Damage("a recording has one JSON object on each line; `jq -c .` restores that")
+        }
+        let json: JSON
+        do { json = try parse(bytes) } catch {
+            throw Damage("this is not the header of a recording: \(describe(error))")
+        }
+        return try RecordingHeader(json)
+    }
+
+    private static func parse(_ bytes: ArraySlice<UInt8>) throws(JSON.SyntaxError) -> JSON {
+        try JSON(parsing: bytes, depthLimit: RecordingFormat.depthLimit)
+    }
+
+    private static func describe(_ error: JSON.SyntaxError) -> String {
+        "\(error.reason), at column \(error.column)"
+    }
+}

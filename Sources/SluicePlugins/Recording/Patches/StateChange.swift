@@ -1,0 +1,97 @@
+/// One operation of a JSON Patch (RFC 6902), from the subset that recordings use.
+package struct StateChange: Equatable, Sendable {
+    package enum Operation: Equatable, Sendable {
+        case add(JSON)
+        case replace(JSON)
+        case remove
+        /// Within one array, from this index to the one that ends the path.
+        case move(from: Int)
+    }
+
+    package var operation: Operation
+    /// Keys and indexes, from the root of the state down.
+    package var path: [String]
+
+    package init(_ operation: Operation, at path: [String]) {
+        self.operation = operation
+        self.path = path
+    }
+}
+
+extension StateChange {
+    package var json: JSON {
+        let pointer = JSON.string(Self.pointer(to: path))
+        switch operation {
+        case .add(let value): return ["op": "add", "path": pointer, "value": value]
+        case .replace(let value): return ["op": "replace", "path": pointer, "value": value]
+        case .remove: return ["op": "remove", "path": pointer]
+        case .move(let index):
+            let source = Self.pointer(to: path.dropLast() + [String(index)])
+            return ["op": "move", "from": .string(source), "path": pointer]
+        }
+    }
+
+    init(_ json: JSON) throws(Damage) {
+        let fields = try Fields(json, of: "a change")
+        path = try Self.path(at: fields.required("path"))
+        switch try fields.required("op") as String {
+        case "add": operation = .add(try fields.required("value"))
+        case "replace": operation = .replace(try fields.required("value"))
+        case "remove": operation = .remove
+        case "move":
+            let source = try Self.path(at: fields.required("from"))
+            guard source.dropLast() == path.dropLast(), let index = source.last.flatMap(Self.index) else {
+                throw Damage("a move must stay within one array")
+            }
+            operation = .move(from: index)
+        case let other: throw Damage("\(quoted(other)) is not a kind of change")
+        }
+    }
+
+    /// The array index that a part of a path stands for, if it is spelled as one.
+    static func index(_ part: String) -> Int? {
+        Int(part).flatMap { $0 >= 0 && String($0) == part ? $0 : nil }
+    }
+
+    /// The path as a JSON Pointer (RFC 6901).
+    package static func pointer(to path: [String]) -> String {
+        var pointer = ""
+        for part in path {
+            pointer += "/"
+            // By scalar: a slash followed by a combining mark is one Character, and would slip through.
+            for scalar in part.unicodeScalars {
+                switch scalar {
+                case "~": pointer += "~0"
+                case "/": pointer += "~1"
+                default: pointer.unicodeScalars.append(scalar)
+                }
+            }
+        }
+        return pointer
+    }
+
+    private static func path(at pointer: String) throws(Damage) -> [String] {
+        var path: [String] = []
+        var scalars = pointer.unicodeScalars.makeIterator()
+        while var scalar = scalars.next() {
+            if scalar == "/" {
+                // Without this, change after change could nest the state until it overflows the stack.
+                guard path.count < RecordingFormat.depthLimit else {
+                    throw Damage("a path is more than \(RecordingFormat.depthLimit) deep")
+                }
+                path.append("")
+                continue
+            }
+            guard !path.isEmpty else { throw Damage("the path \(quoted(pointer)) must start with a slash") }
+            if scalar == "~" {
+                switch scalars.next() {
+                case "0": scalar = "~"
+                case "1": scalar = "/"
+                default: throw Damage("the path \(quoted(pointer)) has a stray tilde")
+                }
+            }
+            path[path.count - 1].unicodeScalars.append(scalar)
+        }
+        return path
+    }
+}
