@@ -7,3 +7,17 @@ public protocol EventProtocol: Sendable {}
 ///
 /// Actions pass through middleware to the reducers. Views cannot send them.
 public protocol ActionProtocol: Sendable {}
+
+/// Whether a message is an event or an action.
+public enum MessageKind: String, Sendable {
+    /// An ``EventProtocol``.
+    case event
+    /// An ``ActionProtocol``.
+    case action
+}
+
+/// A message of either kind, where both must keep one order.
+enum Message: Sendable {
+    case event(any EventProtocol)
+    case action(any ActionProtocol)
+}

@@ -1,0 +1,122 @@
+/// Policies by id. An id is shared by everything that one instance runs, and private to that instance. A policy covers
+/// only the stream that it wraps, so it also works on one branch of a `merge` or one step of a `concat`.
+extension ActionStream {
+    /// Gives the stream an id for ``cancel(id:)``, and puts no limit on how many run at once.
+    public func cancellable(id: some Hashable & Sendable) -> ActionStream { keyed(id, .always) }
+
+    /// Cancels whatever has this id, and runs in its place.
+    public func latest(id: some Hashable & Sendable) -> ActionStream { keyed(id, .replacing) }
+
+    /// Runs only if nothing with this id is running or waiting. Otherwise it counts as cancelled.
+    public func ignoreWhileBusy(id: some Hashable & Sendable) -> ActionStream { keyed(id, .ifIdle) }
+
+    /// Waits its turn, so that streams with this id start in order and at most `limit` of them run at once.
+    ///
+    /// A cancelled stream gives up its place at once, even if its body is slow to notice.
+    public func queued(id: some Hashable & Sendable, limit: Int = 1) -> ActionStream {
+        keyed(id, .inTurn(limit: max(limit, 1)))
+    }
+
+    /// Starts after a pause in which nothing else with this id was run. It cancels the one before, started or not.
+    public func debounce(id: some Hashable & Sendable, for pause: Duration) -> ActionStream {
+        delay(pause).latest(id: id)
+    }
+
+    /// Lets through at most one message in each window, among all the streams with this id.
+    ///
+    /// What comes out is always a full window apart, and is the newest that has come in. It limits what a stream
+    /// sends, not the work that it does: to limit work, throttle a ``dispatch(_:)`` of the event that starts it.
+    public func throttle(
+        id: some Hashable & Sendable, for window: Duration, edges: ThrottleEdges = .both
+    ) -> ActionStream {
+        ActionStream(.throttled(self, EffectID(id), window, edges))
+    }
+
+    /// Starts after `duration` on the store's clock.
+    public func delay(_ duration: Duration) -> ActionStream { .concat(.sleep(for: duration), self) }
+
+    /// Cancels the stream and fails with ``EffectTimeoutError`` if it has not ended within `limit`.
+    public func timeout(_ limit: Duration) -> ActionStream {
+        ActionStream(.race([self, .sleep(for: limit, thenThrow: EffectTimeoutError(limit: limit))]))
+    }
+
+    /// Runs the stream again after an error, waiting longer each time. The last error is passed on.
+    ///
+    /// - Parameters:
+    ///   - times: How many more attempts to make after the first.
+    ///   - delay: The wait before the first of them.
+    ///   - multiplier: How much longer each wait is than the one before.
+    ///   - maxDelay: The longest wait.
+    ///   - jitter: The fraction, from 0 to 1, by which each wait may be shortened at random, so that many clients do
+    ///     not retry together.
+    ///   - shouldRetry: Whether an error is worth another attempt.
+    /// - Returns: The stream with its retries.
+    public func retry(
+        times: Int, delay: Duration = .seconds(1), multiplier: Double = 2, maxDelay: Duration = .seconds(60),
+        jitter: Double = 0, when shouldRetry: @escaping @Sendable (any Error) -> Bool = { _ in true }
+    ) -> ActionStream {
+        let backoff = Backoff(first: delay, multiplier: multiplier, longest: maxDelay, jitter: jitter)
+        return ActionStream(
+            .recovering(self) { error, failures in
+                guard failures <= times, shouldRetry(error) else { return nil }
+                return ActionStream(
+                    .deferred { self.delay(backoff.wait(after: failures, using: &$0.random)) })
+            })
+    }
+
+    private func keyed(_ id: some Hashable & Sendable, _ admission: Admission) -> ActionStream {
+        ActionStream(.keyed(self, EffectID(id), admission))
+    }
+
+    /// The deadline is fixed when the stream begins, not when its task gets to run.
+    private static func sleep(for duration: Duration, thenThrow error: (any Error)? = nil) -> ActionStream {
+        ActionStream(.deferred { sleep(until: $0.clock.now.advanced(by: duration), thenThrow: error) })
+    }
+
+    static func sleep(until deadline: StoreClock.Instant, thenThrow error: (any Error)? = nil) -> ActionStream
+    {
+        .run { send in
+            try await send.clock.sleep(until: deadline)
+            if let error { throw error }
+        }
+    }
+}
+
+/// Which messages of a window a throttle lets through.
+public enum ThrottleEdges: Sendable {
+    /// The first, at once. The rest are dropped.
+    case leading
+    /// The newest, when the window ends.
+    case trailing
+    /// The first at once, and the newest of the rest when the window ends.
+    case both
+}
+
+/// The error of a stream that did not end within its ``ActionStream/timeout(_:)``.
+public struct EffectTimeoutError: Error, Hashable, CustomStringConvertible {
+    /// The time that it had.
+    public let limit: Duration
+
+    /// Creates the error.
+    public init(limit: Duration) { self.limit = limit }
+
+    /// Says how long the effect had.
+    public var description: String { "The effect did not end within \(limit)." }
+}
+
+private struct Backoff {
+    let first: Duration
+    let multiplier: Double
+    let longest: Duration
+    let jitter: Double
+
+    func wait(after failures: Int, using random: inout SplitMix) -> Duration {
+        guard first > .zero else { return .zero }
+        // Worked out as a factor and capped before it is applied: a Duration traps where a Double becomes infinite.
+        let cap = longest / first
+        var factor = 1.0
+        for _ in 1..<failures where factor < cap && multiplier > 1 { factor *= multiplier }
+        let wait = factor < cap ? first * factor : longest
+        return jitter > 0 ? wait * (1 - Double.random(in: 0...min(jitter, 1), using: &random)) : wait
+    }
+}

@@ -1,0 +1,104 @@
+extension ActionStream {
+    /// Sends an action for each element of an async sequence: a socket, notifications, a publisher's `values`.
+    ///
+    /// The sequence is made anew for each run, and iterated off the store's actor. When it is faster than the store it
+    /// is made to wait, with at most 2,048 elements in hand.
+    public static func from<Source: AsyncSequence>(
+        _ source: @autoclosure @escaping @Sendable () -> Source,
+        _ action: @escaping @Sendable (Source.Element) -> any ActionProtocol
+    ) -> ActionStream {
+        from(feed(source, action))
+    }
+
+    /// Sends each element of an async sequence of actions.
+    public static func from<Source: AsyncSequence>(
+        _ source: @autoclosure @escaping @Sendable () -> Source
+    ) -> ActionStream where Source.Element: ActionProtocol {
+        from(feed(source) { $0 })
+    }
+
+    /// The closures are `Sendable`. Requiring that of the sequence's conformance too would shut out opaque sequences.
+    private static func feed<Source: AsyncSequence>(
+        _ source: @escaping () -> Source, _ action: @escaping (Source.Element) -> any ActionProtocol
+    ) -> ActorBound<(Conduit) async throws -> Void> {
+        ActorBound { conduit in
+            for try await element in source() {
+                if conduit.add(action(element)) { await conduit.waitForRoom() }
+                try Task.checkCancellation()
+            }
+        }
+    }
+
+    /// Iterating on the actor would hop off it and back for every element, at a thousand times the cost of an action.
+    private static func from(_ feed: ActorBound<(Conduit) async throws -> Void>) -> ActionStream {
+        .run { send in
+            let conduit = Conduit()
+            try await withThrowingTaskGroup(of: Void.self) { group in
+                group.addTask {
+                    defer { conduit.finish() }
+                    try await feed.value(conduit)
+                }
+                while let batch = await conduit.takeBatch() {
+                    await send(all: batch)
+                    await Task.yield()
+                }
+                try await group.waitForAll()
+            }
+        }
+    }
+}
+
+/// A bounded buffer from one task to another.
+///
+/// Neither side needs to notice cancellation while it waits: the taker goes on taking until the giver has finished.
+private final class Conduit: Sendable {
+    private struct Contents {
+        var actions: [any ActionProtocol] = []
+        var isFinished = false
+        /// The giver when the buffer is full, or the taker when it is empty.
+        var waiting: UnsafeContinuation<Void, Never>?
+    }
+
+    private static let capacity = 1_024
+    private let contents = Locked(Contents())
+
+    /// Returns true if the giver must now wait for room.
+    func add(_ action: any ActionProtocol) -> Bool {
+        let (taker, isFull) = contents.withLock { contents in
+            contents.actions.append(action)
+            return (contents.waiting.take(), contents.actions.count >= Self.capacity)
+        }
+        taker?.resume()
+        return isFull
+    }
+
+    func finish() {
+        contents.withLock { contents in
+            contents.isFinished = true
+            return contents.waiting.take()
+        }?.resume()
+    }
+
+    nonisolated(nonsending) func waitForRoom() async {
+        await wait { $0.actions.count >= Self.capacity }
+    }
+
+    /// Everything in the buffer, once there is something; or nil at the end.
+    nonisolated(nonsending) func takeBatch() async -> [any ActionProtocol]? {
+        await wait { $0.actions.isEmpty && !$0.isFinished }
+        let (batch, giver) = contents.withLock { (exchange(&$0.actions, with: []), $0.waiting.take()) }
+        giver?.resume()
+        return batch.isEmpty ? nil : batch
+    }
+
+    private nonisolated(nonsending) func wait(if mustWait: (Contents) -> Bool) async {
+        await withUnsafeContinuation { (continuation: UnsafeContinuation<Void, Never>) in
+            let isWaiting = contents.withLock { contents in
+                guard mustWait(contents) else { return false }
+                contents.waiting = continuation
+                return true
+            }
+            if !isWaiting { continuation.resume() }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+/// A side effect: a description of work that sends actions, and perhaps events, to a store.
+///
+/// Nothing runs until a store runs it, and each run is independent. An error ends that run alone and arrives as a
+/// ``SideEffectError``, unless it is caught. After a cancel, nothing more from the run is reduced.
+///
+/// ```swift
+/// ActionStream.run { send in await send(SearchAction.found(try await api.search(text))) }
+///     .timeout(.seconds(5))
+///     .retry(times: 2)
+///     .catch { _ in SearchAction.failed }
+///     .debounce(id: "search", for: .milliseconds(300))
+/// ```
+public struct ActionStream: Sendable {
+    /// The work of ``run(_:)``. It starts on the store's actor.
+    public typealias Body = nonisolated(nonsending) @Sendable (Send) async throws -> Void
+
+    enum Node: Sendable {
+        case messages([Message])
+        case body(Work)
+        case merge([ActionStream])
+        /// A merge that ends as soon as one of its streams does.
+        case race([ActionStream])
+        case concat([ActionStream])
+        case cancel(EffectID)
+        /// A stream that depends on the time or the state at the moment that it begins.
+        case deferred(@Sendable (Engine) -> ActionStream)
+        indirect case recovering(ActionStream, Recovery)
+        indirect case keyed(ActionStream, EffectID, Admission)
+        indirect case throttled(ActionStream, EffectID, Duration, ThrottleEdges)
+    }
+
+    // A struct, because the compiler crashes on a pattern that binds such a closure.
+    struct Work: Sendable {
+        let body: Body
+    }
+
+    /// Given an error and how many there have been, the stream to go on with, or nil to fail.
+    typealias Recovery = @Sendable (any Error, _ failures: Int) -> ActionStream?
+
+    let node: Node
+
+    init(_ node: Node) { self.node = node }
+
+    /// The stream that does nothing.
+    public static var empty: ActionStream { ActionStream(.messages([])) }
+
+    /// Triggers actions at once, with no task.
+    public static func just(_ actions: any ActionProtocol...) -> ActionStream { just(actions) }
+
+    /// Triggers a list of actions at once, with no task.
+    public static func just(_ actions: [any ActionProtocol]) -> ActionStream {
+        ActionStream(.messages(actions.map(Message.action)))
+    }
+
+    /// Dispatches an event at once, with no task.
+    public static func dispatch(_ event: any EventProtocol) -> ActionStream {
+        ActionStream(.messages([.event(event)]))
+    }
+
+    /// Runs asynchronous work, which reaches the store through `send`.
+    ///
+    /// The body starts on the store's actor, and never inside the call that runs it. Move heavy computation to a
+    /// `@concurrent` function. A body that is cancelled before it starts does not start.
+    public static func run(_ body: @escaping Body) -> ActionStream { ActionStream(.body(Work(body: body))) }
+
+    /// Runs streams at the same time, until all have ended. An error in one cancels the others.
+    public static func merge(_ streams: ActionStream...) -> ActionStream { merge(streams) }
+
+    /// Runs a list of streams at the same time, until all have ended. An error in one cancels the others.
+    public static func merge(_ streams: [ActionStream]) -> ActionStream { ActionStream(.merge(streams)) }
+
+    /// Runs streams one after another. When one fails or is cancelled, those after it do not run.
+    public static func concat(_ streams: ActionStream...) -> ActionStream { concat(streams) }
+
+    /// Runs a list of streams one after another. When one fails or is cancelled, those after it do not run.
+    public static func concat(_ streams: [ActionStream]) -> ActionStream {
+        // Flat, so that a sequence built up in a loop does not nest as deep as it is long.
+        ActionStream(
+            .concat(streams.flatMap { if case .concat(let inner) = $0.node { inner } else { [$0] } }))
+    }
+
+    /// Cancels everything with this id in the same instance: running, waiting its turn, or sent and not yet reduced.
+    public static func cancel(id: some Hashable & Sendable) -> ActionStream {
+        ActionStream(.cancel(EffectID(id)))
+    }
+
+    /// Turns an error into an action.
+    public func `catch`(_ action: @escaping @Sendable (any Error) -> any ActionProtocol) -> ActionStream {
+        self.catch { error in ActionStream.just(action(error)) }
+    }
+
+    /// Goes on with another stream after an error. Return ``empty`` to ignore it.
+    @_disfavoredOverload
+    public func `catch`(_ stream: @escaping @Sendable (any Error) -> ActionStream) -> ActionStream {
+        ActionStream(.recovering(self) { error, failures in failures == 1 ? stream(error) : nil })
+    }
+
+    /// The id of the outermost policy, if the stream has one. It may be the user's data, so treat it as a payload.
+    public var id: AnyHashable? {
+        switch node {
+        case .keyed(_, let id, _), .throttled(_, let id, _, _), .cancel(let id): id.base
+        case .recovering(let stream, _): stream.id
+        default: nil
+        }
+    }
+
+    /// Whether running it is work that a monitor should hear of.
+    var isEffect: Bool {
+        switch node {
+        case .messages(let messages): !messages.isEmpty
+        case .cancel: false
+        default: true
+        }
+    }
+}
+
+/// An id of any type. It is made only from a `Sendable` value, which `AnyHashable` forgets.
+struct EffectID: Hashable, @unchecked Sendable {
+    let base: AnyHashable
+
+    init(_ id: some Hashable & Sendable) { base = id }
+}

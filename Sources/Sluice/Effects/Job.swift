@@ -1,0 +1,194 @@
+/// One node of a stream while it runs.
+///
+/// Jobs form a tree on the store's actor, and only the leaves that run a body have a task. That is why running and
+/// cancelling take effect at the call. Any call into another job may end this one, so each step checks `isOver`.
+class Job {
+    final let run: Run
+    final let parent: Job?
+    @exclusivity(unchecked) private(set) final var isOver = false
+    @exclusivity(unchecked) private final var isCancelled = false
+
+    init(run: Run, parent: Job?) {
+        self.run = run
+        self.parent = parent
+    }
+
+    static func make(_ stream: ActionStream, run: Run, parent: Job?) -> Job {
+        switch stream.node {
+        case .messages(let messages): MessagesJob(messages, run: run, parent: parent)
+        case .body(let work): BodyJob(work, run: run, parent: parent)
+        case .merge(let streams): MergeJob(streams, endsWithFirst: false, run: run, parent: parent)
+        case .race(let streams): MergeJob(streams, endsWithFirst: true, run: run, parent: parent)
+        case .concat(let streams): ConcatJob(streams, run: run, parent: parent)
+        case .cancel(let id): CancelJob(id, run: run, parent: parent)
+        case .deferred(let stream): make(stream(run.instance.engine), run: run, parent: parent)
+        case .recovering(let stream, let recovery): RecoveringJob(stream, recovery, run: run, parent: parent)
+        case .keyed(let stream, let id, let admission):
+            KeyedJob(stream, id, admission, run: run, parent: parent)
+        case .throttled(let stream, let id, let window, let edges):
+            ThrottleJob(stream, id, window, edges, run: run, parent: parent)
+        }
+    }
+
+    /// Starts the work. It may end before it returns.
+    func begin() {}
+
+    /// Lets go of whatever is still under way. It is called once, when the job ends in any way.
+    func stop() {}
+
+    func child(_ child: Job, endedWith outcome: EffectOutcome) { end(outcome) }
+
+    /// Passes a message that `source` sent up towards the store.
+    func forward(_ message: Message, from source: Job) {
+        if let parent { parent.forward(message, from: source) } else { run.send(message, from: source) }
+    }
+
+    /// Whether what it has sent must not be handled after all. That can become true after it has ended.
+    final var isRevoked: Bool { isCancelled || parent?.isRevoked ?? run.isCancelled }
+
+    final func cancel() {
+        isCancelled = true
+        end(.cancelled)
+    }
+
+    final func end(_ outcome: EffectOutcome) {
+        if isOver { return }
+        isOver = true
+        stop()
+        guard let parent else { return run.end(outcome, of: self) }
+        if !parent.isOver { parent.child(self, endedWith: outcome) }
+    }
+
+    /// Cancels it if it is under way, leaving what it sent alone if it has already ended.
+    final func abandon() {
+        if !isOver { cancel() }
+    }
+}
+
+/// A job that runs one stream at a time beneath it.
+class WrappingJob: Job {
+    private(set) final var inner: Job?
+
+    final func launch(_ stream: ActionStream) {
+        let job = Job.make(stream, run: run, parent: self)
+        inner = job
+        job.begin()
+    }
+
+    override func stop() { inner.take()?.abandon() }
+}
+
+private final class MessagesJob: Job {
+    private let messages: [Message]
+
+    init(_ messages: [Message], run: Run, parent: Job?) {
+        self.messages = messages
+        super.init(run: run, parent: parent)
+    }
+
+    override func begin() {
+        for message in messages { forward(message, from: self) }
+        end(.finished)
+    }
+}
+
+private final class CancelJob: Job {
+    private let id: EffectID
+
+    init(_ id: EffectID, run: Run, parent: Job?) {
+        self.id = id
+        super.init(run: run, parent: parent)
+    }
+
+    override func begin() {
+        run.instance.effects.lanes[id]?.cancel { _ in true }
+        end(.finished)
+    }
+}
+
+private final class MergeJob: Job {
+    private let streams: [ActionStream]
+    private let endsWithFirst: Bool
+    private var children: [Job] = []
+    private var remaining: Int
+    private var isAllCancelled = true
+
+    init(_ streams: [ActionStream], endsWithFirst: Bool, run: Run, parent: Job?) {
+        self.streams = streams
+        self.endsWithFirst = endsWithFirst
+        remaining = streams.count
+        super.init(run: run, parent: parent)
+    }
+
+    override func begin() {
+        if streams.isEmpty { end(.finished) }
+        for stream in streams where !isOver {
+            let job = Job.make(stream, run: run, parent: self)
+            children.append(job)
+            job.begin()
+        }
+    }
+
+    override func child(_ child: Job, endedWith outcome: EffectOutcome) {
+        if endsWithFirst { return end(outcome) }
+        switch outcome {
+        case .failed: return end(outcome)
+        case .finished: isAllCancelled = false
+        case .cancelled: break
+        }
+        remaining -= 1
+        if remaining == 0 { end(isAllCancelled ? .cancelled : .finished) }
+    }
+
+    override func stop() {
+        for child in exchange(&children, with: []) { child.abandon() }
+    }
+}
+
+private final class ConcatJob: WrappingJob {
+    private var remaining: ArraySlice<ActionStream>
+    private var isAdvancing = false
+    private var isWaiting = false
+
+    init(_ streams: [ActionStream], run: Run, parent: Job?) {
+        remaining = streams[...]
+        super.init(run: run, parent: parent)
+    }
+
+    /// A loop rather than recursion, so that a long row of steps that end at once does not overflow the stack.
+    override func begin() {
+        isAdvancing = true
+        while !isWaiting && !isOver {
+            guard let next = remaining.popFirst() else { return end(.finished) }
+            isWaiting = true
+            launch(next)
+        }
+        isAdvancing = false
+    }
+
+    override func child(_ child: Job, endedWith outcome: EffectOutcome) {
+        guard case .finished = outcome else { return end(outcome) }
+        isWaiting = false
+        if !isAdvancing { begin() }
+    }
+}
+
+private final class RecoveringJob: WrappingJob {
+    private let stream: ActionStream
+    private let recovery: ActionStream.Recovery
+    private var failures = 0
+
+    init(_ stream: ActionStream, _ recovery: @escaping ActionStream.Recovery, run: Run, parent: Job?) {
+        self.stream = stream
+        self.recovery = recovery
+        super.init(run: run, parent: parent)
+    }
+
+    override func begin() { launch(stream) }
+
+    override func child(_ child: Job, endedWith outcome: EffectOutcome) {
+        guard case .failed(let error) = outcome else { return end(outcome) }
+        failures += 1
+        if let next = recovery(error, failures) { launch(next) } else { end(outcome) }
+    }
+}

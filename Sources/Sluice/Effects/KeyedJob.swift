@@ -1,0 +1,120 @@
+/// When a stream with an id may start.
+enum Admission: Sendable {
+    case always
+    case replacing
+    case ifIdle
+    case inTurn(limit: Int)
+}
+
+/// Everything in one instance that has one id.
+final class Lane {
+    /// By the order of joining. A job stays until what it sent has been handled, so that a cancel still reaches that.
+    private var members: [Int: KeyedJob] = [:]
+    private var joined = 0
+    private var waiting = Queue<KeyedJob>()
+    private var turnsTaken = 0
+    private var isHeld = false
+
+    var isEmpty: Bool { members.isEmpty }
+
+    func contains(where predicate: (KeyedJob) -> Bool) -> Bool { members.values.contains(where: predicate) }
+
+    func join(_ job: KeyedJob) -> Int {
+        joined += 1
+        members[joined] = job
+        return joined
+    }
+
+    func leave(_ ticket: Int) { members[ticket] = nil }
+
+    /// Cancels members oldest first, and lets none that waits start in between.
+    func cancel(where isChosen: (KeyedJob) -> Bool) {
+        let chosen = members.filter { isChosen($0.value) }.sorted { $0.key < $1.key }
+        let wasHeld = exchange(&isHeld, with: true)
+        for (ticket, job) in chosen {
+            leave(ticket)
+            job.cancel()
+        }
+        isHeld = wasHeld
+        giveTurns()
+    }
+
+    func wait(_ job: KeyedJob) {
+        waiting.push(job)
+        giveTurns()
+    }
+
+    func endTurn() {
+        turnsTaken -= 1
+        giveTurns()
+    }
+
+    /// A loop rather than recursion, so that a long queue of streams that end at once does not overflow the stack.
+    func giveTurns() {
+        if exchange(&isHeld, with: true) { return }
+        while let next = waiting.first, next.isOver || turnsTaken < next.limit {
+            _ = waiting.pop()
+            if next.isOver { continue }
+            turnsTaken += 1
+            next.takeTurn()
+        }
+        isHeld = false
+    }
+}
+
+/// A stream under an id.
+///
+/// It pays no heed to the jobs above it, so that policies stacked on one stream can share an id.
+class KeyedJob: WrappingJob {
+    final let id: EffectID
+    private let stream: ActionStream
+    private let admission: Admission
+    private var membership: (lane: Lane, ticket: Int)?
+    private var hasTurn = false
+
+    init(_ stream: ActionStream, _ id: EffectID, _ admission: Admission, run: Run, parent: Job?) {
+        self.stream = stream
+        self.id = id
+        self.admission = admission
+        super.init(run: run, parent: parent)
+    }
+
+    final var limit: Int { if case .inTurn(let limit) = admission { limit } else { .max } }
+
+    override func begin() {
+        let lane = run.instance.effects.lane(for: id)
+        membership = (lane, lane.join(self))
+        switch admission {
+        case .always: break
+        case .replacing: lane.cancel { !isWithin($0) }
+        case .ifIdle: if lane.contains(where: { !$0.isOver && !isWithin($0) }) { cancel() }
+        case .inTurn: if !isWithinTurn { return lane.wait(self) }
+        }
+        if !isOver { launch(stream) }
+    }
+
+    final func takeTurn() {
+        hasTurn = true
+        launch(stream)
+    }
+
+    override func stop() {
+        super.stop()
+        guard let (lane, ticket) = membership.take() else { return }
+        if hasTurn { lane.endTurn() } else { lane.giveTurns() }
+        run.instance.engine.whenIdle { [table = run.instance.effects, id] in
+            lane.leave(ticket)
+            if lane.isEmpty { table.removeLane(lane, for: id) }
+        }
+    }
+
+    private func isWithin(_ other: KeyedJob) -> Bool {
+        other.run === run && sequence(first: self as Job, next: \.parent).contains { $0 === other }
+    }
+
+    private var isWithinTurn: Bool {
+        sequence(first: self as Job, next: \.parent).contains { job in
+            (job as? KeyedJob).map { $0.hasTurn && $0.id == id } ?? false
+        }
+    }
+}

@@ -1,0 +1,80 @@
+/// The time during which a throttle lets nothing more through.
+final class ThrottleWindow {
+    var end: StoreClock.Instant
+    /// The job whose message is to go out when the window ends.
+    weak var holder: ThrottleJob?
+
+    init(end: StoreClock.Instant) { self.end = end }
+}
+
+/// A stream whose messages pass through the window of its id. It lasts until the message that it holds has gone out.
+final class ThrottleJob: KeyedJob {
+    private let length: Duration
+    private let edges: ThrottleEdges
+    private var held: (message: Message, source: Job, window: ThrottleWindow)?
+    private var timer: Job?
+    private var hasStreamFinished = false
+
+    init(
+        _ stream: ActionStream, _ id: EffectID, _ length: Duration, _ edges: ThrottleEdges, run: Run,
+        parent: Job?
+    ) {
+        self.length = length
+        self.edges = edges
+        super.init(stream, id, .always, run: run, parent: parent)
+    }
+
+    private var now: StoreClock.Instant { run.instance.engine.clock.now }
+
+    override func forward(_ message: Message, from source: Job) {
+        let now = now
+        let window = run.instance.effects.window(for: id, now: now)
+        let holder = window.holder
+        if now >= window.end {
+            window.end = now.advanced(by: length)
+            // A message still held past the end is overdue: the newer one goes out in its place.
+            if edges != .trailing || holder != nil {
+                super.forward(message, from: source)
+                holder?.letGo()
+                return
+            }
+        }
+        guard edges != .leading else { return }
+        if holder !== self { holder?.letGo() }
+        if !isOver { hold(message, from: source, in: window) }
+    }
+
+    private func hold(_ message: Message, from source: Job, in window: ThrottleWindow) {
+        held = (message, source, window)
+        window.holder = self
+        guard timer == nil else { return }
+        let timer = Job.make(.sleep(until: window.end), run: run, parent: self)
+        self.timer = timer
+        timer.begin()
+    }
+
+    override func child(_ child: Job, endedWith outcome: EffectOutcome) {
+        if child === inner {
+            guard case .finished = outcome, held != nil else { return end(outcome) }
+            hasStreamFinished = true
+        } else if child === timer {
+            if let held, case .finished = outcome {
+                held.window.end = now.advanced(by: length)
+                super.forward(held.message, from: held.source)
+            }
+            letGo()
+        }
+    }
+
+    /// Forgets the held message, and ends if that was all it was waiting for.
+    private func letGo() {
+        held.take()?.window.holder = nil
+        timer.take()?.abandon()
+        if hasStreamFinished { end(.finished) }
+    }
+
+    override func stop() {
+        letGo()
+        super.stop()
+    }
+}

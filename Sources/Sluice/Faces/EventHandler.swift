@@ -1,0 +1,32 @@
+/// Something that takes events: all that a view needs in order to speak.
+public protocol EventHandler {
+    /// Sends an event. An idle store handles it, and everything it causes synchronously, before returning.
+    func dispatch(_ event: any EventProtocol, from site: CallSite)
+
+    /// Sends an event, and returns when every effect that it caused, directly or not, has ended.
+    ///
+    /// Cancelling the caller ends the wait and leaves the effects running. The default, for a handler that runs no
+    /// effects, only dispatches.
+    nonisolated(nonsending) func dispatchAndWait(_ event: any EventProtocol, from site: CallSite) async
+}
+
+extension EventHandler {
+    /// Sends an event from the caller's line.
+    @inlinable
+    public func dispatch(_ event: any EventProtocol, fileID: StaticString = #fileID, line: UInt = #line) {
+        dispatch(event, from: CallSite(fileID: fileID, line: line))
+    }
+
+    /// Sends an event from the caller's line, and waits for every effect that it caused.
+    public nonisolated(nonsending) func dispatchAndWait(
+        _ event: any EventProtocol, fileID: StaticString = #fileID, line: UInt = #line
+    ) async {
+        await dispatchAndWait(event, from: CallSite(fileID: fileID, line: line))
+    }
+
+    /// Dispatches the event, and has nothing to wait for.
+    public nonisolated(nonsending) func dispatchAndWait(_ event: any EventProtocol, from site: CallSite) async
+    {
+        dispatch(event, from: site)
+    }
+}

@@ -1,0 +1,54 @@
+/// The type that a reducer or a middleware names in its signature: a message type, or a protocol.
+@usableFromInline
+struct HandledType: Sendable {
+    let type: Any.Type
+
+    @usableFromInline init(_ type: Any.Type) { self.type = type }
+
+    /// Whether it stands for every event or every action.
+    var isCatchAll: Bool { type == (any EventProtocol).self || type == (any ActionProtocol).self }
+
+    /// Whether a handler of this type takes `message`. The answer holds for every message of that type.
+    func admits(_ message: Any) -> Bool {
+        func check<Handled>(_: Handled.Type) -> Bool { message is Handled }
+        return _openExistential(type, do: check)
+    }
+
+    /// Whether any message of `kind` could be of this type.
+    func suits(_ kind: MessageKind) -> Bool {
+        let isEvent = type is any EventProtocol.Type || type == (any EventProtocol).self
+        let isAction = type is any ActionProtocol.Type || type == (any ActionProtocol).self
+        if isEvent || isAction { return kind == .event ? isEvent : isAction }
+        // The runtime does not list what a protocol refines, so a protocol is refused only by its name.
+        func metatypeName<Handled>(_: Handled.Type) -> String { "\(Handled.Type.self)" }
+        let name = _openExistential(type, do: metatypeName)
+        let words = name.split { !$0.isLetter }
+        let (own, other) = kind == .event ? ("Event", "Action") : ("Action", "Event")
+        return words.last == "Protocol"
+            && (words.contains("\(own)Protocol") || !words.contains("\(other)Protocol"))
+    }
+}
+
+/// Converts a routed message to the type that its handler names.
+///
+/// The caller has checked ``HandledType/admits(_:)``. Bits are reinterpreted only between identical types, which
+/// spares the dynamic cast that would cost more than all the rest of a message's journey.
+@usableFromInline
+enum Routed {
+    // The coercions keep the compiler from opening the existential, which would pass its contents instead.
+    @inlinable @inline(__always)
+    static func event<Handled>(_ event: any EventProtocol) -> Handled {
+        Handled.self == (any EventProtocol).self ? convert(event as any EventProtocol) : convert(event)
+    }
+
+    @inlinable @inline(__always)
+    static func action<Handled>(_ action: any ActionProtocol) -> Handled {
+        Handled.self == (any ActionProtocol).self ? convert(action as any ActionProtocol) : convert(action)
+    }
+
+    @inlinable @inline(__always)
+    static func convert<Actual, Handled>(_ message: Actual) -> Handled {
+        guard Actual.self == Handled.self else { return message as! Handled }
+        return unsafeBitCast(message, to: Handled.self)
+    }
+}

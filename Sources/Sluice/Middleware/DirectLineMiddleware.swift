@@ -1,0 +1,19 @@
+/// Middleware that triggers an event that is also an action, as that action, and passes the event on.
+///
+/// It is for a feature so simple that what the user did and what must change are the same. The action comes from the
+/// instance that sent the event, so one direct line at the root serves every scope.
+public struct DirectLineMiddleware<State>: EventMiddleware {
+    /// Creates the middleware.
+    public init() {}
+
+    /// Triggers the event as an action.
+    public func handle(
+        event: any EventProtocol & ActionProtocol, context: MiddlewareContext<State>, next: NextEvent
+    ) {
+        let engine = context.sender.engine
+        if context.sender.isReachable() {
+            engine.send(Message.action(event), from: context.sender, parent: engine.current, site: CallSite())
+        }
+        next(event)
+    }
+}

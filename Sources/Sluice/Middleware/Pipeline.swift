@@ -1,0 +1,140 @@
+/// Middleware in a row. Messages go through it from left to right, or top to bottom.
+///
+/// ```swift
+/// let pipeline = Pipeline<App> {
+///     LoggerMiddleware()
+///     MoviesMiddleware(service: service).lift(\.movies)
+/// }
+/// ```
+public struct Pipeline<State>: Middleware {
+    typealias Installer = (Vantage<State>, inout Installation) -> Void
+
+    /// Composition is flat: however pipelines were combined, they are one list.
+    fileprivate var installers: [Installer]
+
+    init(installers: [Installer]) { self.installers = installers }
+
+    init(of middleware: some Middleware<State>) {
+        if let pipeline = middleware as? Pipeline {
+            self = pipeline
+            return
+        }
+        let (events, actions) = (middleware as? any EventMiddleware, middleware as? any ActionMiddleware)
+        let monitor = middleware as? any MonitoringMiddleware
+        installers = [
+            { vantage, installation in
+                if let events { installation.add(events.eventStage(at: vantage)) }
+                if let actions { installation.add(actions.actionStage(at: vantage)) }
+                if let monitor { installation.monitors.append(monitor.monitor(at: vantage)) }
+                installation.starts.append { middleware.start(context: MiddlewareContext(starting: vantage)) }
+            }
+        ]
+    }
+
+    /// Creates a pipeline from middleware listed one to a line, with `if`, `switch` and `for`.
+    public init(@PipelineBuilder<State> _ middleware: () -> Pipeline) { self = middleware() }
+
+    /// Creates a pipeline that gives each instance of a scope fresh middleware, and starts it.
+    ///
+    /// The instance's messages go through it at this place in the parent's pipeline.
+    public init<Child, ID>(
+        _ scope: Scope<State, Child, ID>,
+        @PipelineBuilder<Child> _ middleware: @escaping () -> Pipeline<Child>
+    ) {
+        installers = [
+            { vantage, installation in
+                let group = vantage.group(for: scope)
+                installation.slots.append(
+                    .opening(depth: installation.depth, group: group.index, installer: group.installers.count)
+                )
+                group.installers.append { middleware().install(at: $0, into: &$1) }
+            }
+        ]
+    }
+
+    /// Does nothing. A store starts each middleware of a pipeline itself.
+    public func start(context: MiddlewareContext<State>) {}
+
+    func install(at vantage: Vantage<State>, into installation: inout Installation) {
+        for install in installers { install(vantage, &installation) }
+    }
+}
+
+extension Pipeline: Monoid {
+    /// The pipeline that passes everything on.
+    public static var empty: Pipeline { Pipeline(installers: []) }
+
+    /// The pipeline of `lhs` and then `rhs`. Write it `lhs <> rhs`.
+    // A second visible `<>` makes type-checking a chain of lifted operands take exponential time.
+    @_implements(Monoid,<>(_:_:))
+    public static func combine(_ lhs: Pipeline, _ rhs: Pipeline) -> Pipeline {
+        Pipeline(installers: lhs.installers + rhs.installers)
+    }
+}
+
+/// The pipeline of `lhs` and then `rhs`.
+@_disfavoredOverload
+public func <> <State>(lhs: some Middleware<State>, rhs: some Middleware<State>) -> Pipeline<State> {
+    .combine(Pipeline(of: lhs), Pipeline(of: rhs))
+}
+
+extension Middleware {
+    /// Makes this middleware of a part into middleware of the whole. It takes the same messages, and reads the part.
+    public func lift<Whole>(_ keyPath: KeyPath<Whole, State>) -> Pipeline<Whole> {
+        let pipeline = Pipeline(of: self)
+        return Pipeline(installers: [{ pipeline.install(at: $0.part(keyPath), into: &$1) }])
+    }
+
+    /// Makes this middleware of a part into middleware of the whole, reading the part through a lens.
+    public func lift<Whole>(_ lens: Lens<Whole, State>) -> Pipeline<Whole> {
+        let pipeline = Pipeline(of: self)
+        return Pipeline(installers: [{ pipeline.install(at: $0.part(computedBy: lens.get), into: &$1) }])
+    }
+}
+
+// The vantage comes as an object because casting to `any EventMiddleware<State>` is far slower than to the protocol.
+extension EventMiddleware {
+    fileprivate func eventStage(at vantage: AnyObject) -> Stage {
+        EventStage(self, at: vantage as! Vantage<State>)
+    }
+}
+
+extension ActionMiddleware {
+    fileprivate func actionStage(at vantage: AnyObject) -> Stage {
+        ActionStage(self, at: vantage as! Vantage<State>)
+    }
+}
+
+extension MonitoringMiddleware {
+    fileprivate func monitor(at vantage: AnyObject) -> Monitor {
+        TypedMonitor(self, at: vantage as! Vantage<State>)
+    }
+}
+
+/// Lets a ``Pipeline`` list middleware one to a line, with `if`, `switch` and `for`.
+@resultBuilder
+public enum PipelineBuilder<State> {
+    /// Takes one middleware.
+    public static func buildExpression(_ middleware: some Middleware<State>) -> Pipeline<State> {
+        Pipeline(of: middleware)
+    }
+
+    /// Combines the lines of a block.
+    public static func buildBlock(_ pipelines: Pipeline<State>...) -> Pipeline<State> {
+        buildArray(pipelines)
+    }
+
+    /// Combines the turns of a loop.
+    public static func buildArray(_ pipelines: [Pipeline<State>]) -> Pipeline<State> {
+        Pipeline(installers: pipelines.flatMap(\.installers))
+    }
+
+    /// Takes an `if` with no `else`.
+    public static func buildOptional(_ pipeline: Pipeline<State>?) -> Pipeline<State> { pipeline ?? .empty }
+
+    /// Takes the first branch of a choice.
+    public static func buildEither(first pipeline: Pipeline<State>) -> Pipeline<State> { pipeline }
+
+    /// Takes the second branch of a choice.
+    public static func buildEither(second pipeline: Pipeline<State>) -> Pipeline<State> { pipeline }
+}

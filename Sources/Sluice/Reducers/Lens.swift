@@ -1,0 +1,32 @@
+/// A way to read one part of a value and to write it back.
+///
+/// Prefer a key path where there is one: it writes in place. A lens is for a part that is computed, or immutable.
+/// It must be lawful: `get` returns what `set` stored, setting what `get` returned changes nothing, and of two sets
+/// only the last counts.
+public struct Lens<Whole, Part>: Sendable {
+    /// Reads the part.
+    public let get: @Sendable (Whole) -> Part
+    /// Returns the whole with the part replaced.
+    public let set: @Sendable (Whole, Part) -> Whole
+
+    /// Creates a lens from its two halves.
+    public init(get: @escaping @Sendable (Whole) -> Part, set: @escaping @Sendable (Whole, Part) -> Whole) {
+        self.get = get
+        self.set = set
+    }
+
+    /// Creates the lens of a key path, in order to compose it with others.
+    public init(_ keyPath: WritableKeyPath<Whole, Part> & Sendable) {
+        get = { $0[keyPath: keyPath] }
+        set = { whole, part in
+            var whole = whole
+            whole[keyPath: keyPath] = part
+            return whole
+        }
+    }
+
+    /// The lens that goes through this one and then through `next`.
+    public func appending<Subpart>(_ next: Lens<Part, Subpart>) -> Lens<Whole, Subpart> {
+        Lens<Whole, Subpart>(get: { next.get(get($0)) }, set: { set($0, next.set(get($0), $1)) })
+    }
+}

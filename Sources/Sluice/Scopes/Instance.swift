@@ -1,0 +1,123 @@
+/// One living copy of a feature, with its own middleware, subscribers and effects. The root of a store is one.
+class Instance {
+    final let engine: Engine
+    final let parent: Instance?
+    final let node: AddressNode?
+    final let depth: Int
+    /// The group that it belongs to, until it ends.
+    final var group: AnyGroup?
+    @exclusivity(unchecked) private(set) final var isAlive = true
+    @exclusivity(unchecked) final var layout = Layout.unset
+    @exclusivity(unchecked) final var stages: [Stage] = []
+    @exclusivity(unchecked) final var monitors: [Monitor] = []
+    /// The scopes directly beneath it.
+    @exclusivity(unchecked) private(set) final var groups: [AnyGroup] = []
+    @exclusivity(unchecked) private(set) final var subscribers = SubscriberList()
+    // These two are made on first use, since most rows of a long list never need them.
+    private final var effectTable: EffectTable?
+    private(set) final var watchers: Watchers?
+    private final var isAttended = false
+
+    init(engine: Engine, parent: Instance? = nil, node: AddressNode? = nil) {
+        self.engine = engine
+        self.parent = parent
+        self.node = node
+        depth = node?.depth ?? 0
+    }
+
+    final var address: Address { Address(node: node) }
+
+    final var effects: EffectTable {
+        if let effectTable { return effectTable }
+        let table = EffectTable()
+        effectTable = table
+        return table
+    }
+
+    /// The runs under way in this instance and beneath it.
+    final var runs: [Run] {
+        (effectTable?.runs ?? []) + groups.flatMap { $0.instances.flatMap(\.runs) }
+    }
+
+    /// Whether messages can be sent from it. Every way in from users' code asks this, so it checks the actor too.
+    @inline(__always) final func isReachable() -> Bool { engine.checkActor() && isAlive }
+
+    /// This instance or the one above it at `depth`.
+    final func ancestor(at depth: Int) -> Instance {
+        var instance = self
+        while instance.depth > depth, let parent = instance.parent { instance = parent }
+        return instance
+    }
+
+    final func add(_ group: AnyGroup) {
+        groups.append(group)
+        askForAttention()
+    }
+
+    final func subscribe(to footprint: Footprint?, _ observer: @escaping () -> Void) -> Subscriber {
+        let subscriber = Subscriber(
+            order: engine.nextSubscriberOrder(), footprint: footprint, observer: observer)
+        subscribers.append(subscriber)
+        askForAttention()
+        return subscriber
+    }
+
+    final func unsubscribe(_ subscriber: Subscriber) {
+        subscriber.release()
+        subscribers.noteRelease()
+    }
+
+    final func makeWatchers() -> Watchers {
+        let watchers = watchers ?? Watchers()
+        self.watchers = watchers
+        return watchers
+    }
+
+    /// Marks it and everything beneath it as ended, and lists them all. It runs none of the user's code.
+    final func end(listingIn ended: inout [Instance]) {
+        guard isAlive else { return }
+        isAlive = false
+        ended.append(self)
+        for group in groups {
+            for instance in group.instances { instance.end(listingIn: &ended) }
+        }
+    }
+
+    final func cancelEffects() {
+        for run in effectTable?.runs ?? [] { run.cancel() }
+    }
+
+    /// Frees an ended instance's middleware and subscribers, which breaks every cycle through a kept context.
+    func release() {
+        let parts = (stages, monitors, groups, subscribers, effectTable, watchers, group, layout)
+        (stages, monitors, groups, subscribers) = ([], [], [], SubscriberList())
+        (effectTable, watchers, group, layout) = (nil, nil, nil, .unset)
+        for subscriber in parts.3.all { subscriber.release() }
+        for group in parts.2 { group.release() }
+        withExtendedLifetime(parts) {}
+    }
+
+    /// A parent's reducer can change any row, but only those with subscribers or scopes need looking at.
+    private func askForAttention() {
+        if !exchange(&isAttended, with: true) { group?.attended.append(self) }
+    }
+}
+
+/// An instance of a scope.
+final class Member<Child, ID>: Instance {
+    let id: ID
+    /// Held only while it lives, since the vantage holds the instance.
+    var vantage: Vantage<Child>?
+    /// How many elements have its id: more than one is the user's mistake, and none is its end.
+    var occurrences = 0
+
+    init(id: ID, parent: Instance, node: AddressNode) {
+        self.id = id
+        super.init(engine: parent.engine, parent: parent, node: node)
+    }
+
+    override func release() {
+        vantage = nil
+        super.release()
+    }
+}

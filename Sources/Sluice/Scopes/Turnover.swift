@@ -1,0 +1,44 @@
+/// What the reducers of one action did to the instances.
+///
+/// It is gathered while they run and acted on after the last, so that none of the user's code sees a half-reduced
+/// state.
+struct Turnover {
+    var begun: [Instance] = []
+    var ended: [Instance] = []
+    /// Observed instances that a reducer from above may have changed.
+    var touched: [Instance] = []
+    var signals: [Signal] = []
+    var repeatedIDs: [ScopeKey] = []
+
+    var isEmpty: Bool { begun.isEmpty && ended.isEmpty && signals.isEmpty && repeatedIDs.isEmpty }
+
+    /// Runs one reducer for an action from `sender`, and notes the instances that it began and ended.
+    mutating func run(_ reducer: BoundReducer, on action: any ActionProtocol, from sender: Instance) {
+        let owner = sender.ancestor(at: reducer.depth)
+        let exposed = owner.isAlive ? owner.groups.filter { $0.footprint.overlaps(reducer.footprint) } : []
+        for group in exposed { group.remember() }
+        reducer.apply(action, sender.node)
+        for group in exposed { group.reconcile(&self) }
+        if owner.isAlive { owner.group?.verify(owner, &self) }
+    }
+
+    /// Stops what has ended, and then starts what has begun, parents before children.
+    mutating func settle(in engine: Engine, starts earlierStarts: [() -> Void] = []) {
+        for instance in ended { instance.cancelEffects() }
+        // The message that ended them may still be on its way through their middleware.
+        if !ended.isEmpty { engine.whenIdle { [ended] in for instance in ended { instance.release() } } }
+
+        var starts = earlierStarts
+        var next = 0
+        while next < begun.count {
+            let instance = begun[next]
+            next += 1
+            guard instance.isAlive else { continue }
+            instance.group?.install(instance, starts: &starts)
+            for group in instance.groups { group.reconcile(&self) }
+        }
+        for key in repeatedIDs { engine.issues.report(.duplicateIDs(in: key.name)) }
+        for start in starts { start() }
+        for signal in signals + ended.compactMap({ $0.watchers?.lifetime }) { signal.fire() }
+    }
+}

@@ -1,0 +1,298 @@
+import Synchronization
+
+/// The machine inside a store: two queues and the loop that empties them.
+///
+/// It knows nothing of the state's type, so none of it runs as unspecialised generic code. It belongs to the store's
+/// actor, but for ``close()``. Properties that every message touches are exempt from run-time exclusivity checks,
+/// which is sound because none of the user's code runs during an access to them.
+final class Engine {
+    // MARK: The loop
+
+    /// Runs `work`, and then every message that it sent. Inside a round it only runs `work`: nothing nests.
+    @inline(__always) func round(_ work: () -> Void) {
+        if isBusy { return work() }
+        busyThread = Platform.currentThread
+        work()
+        finishRound()
+    }
+
+    private func finishRound() {
+        repeat {
+            while true {
+                if let action = actions.pop() {
+                    open(action)
+                } else if let event = events.pop() {
+                    open(event)
+                } else {
+                    break
+                }
+            }
+            current = nil
+        } while runIdleWork()
+        if hasLeftovers { clearLeftovers() }
+        busyThread = 0
+    }
+
+    @inline(__always) private func open(_ envelope: Envelope<any ActionProtocol>) {
+        if admit(envelope.label, envelope.message, kind: .action) {
+            handle(envelope.message, from: envelope.label.sender)
+        }
+    }
+
+    @inline(__always) private func open(_ envelope: Envelope<any EventProtocol>) {
+        if admit(envelope.label, envelope.message, kind: .event) {
+            handle(envelope.message, from: envelope.label.sender)
+        }
+    }
+
+    /// Makes a queued message the current one, unless it has lost its reason to be handled while it waited.
+    @inline(__always)
+    private func admit(_ label: Label, _ message: @autoclosure () -> any Sendable, kind: MessageKind) -> Bool
+    {
+        if let reason = reasonToDrop(label) {
+            reportDrop(of: message(), kind: kind, label: label, reason: reason)
+            return false
+        }
+        current = label.cause
+        loopGuard.enter(label.link)
+        if let job = label.job { latestRun = job.run }
+        return true
+    }
+
+    @inline(__always) private func reasonToDrop(_ label: Label) -> DropReason? {
+        if !label.sender.isAlive || !isOpen { return .instanceEnded }
+        if label.job?.isRevoked == true { return .effectCancelled }
+        return loopGuard.hasStopped(label.link) ? .loopStopped : nil
+    }
+
+    // MARK: Parts
+
+    let isolation: Isolation
+    let mailbox: Mailbox
+    let clock: StoreClock
+    let tasks = TaskRegistry()
+    let issues: IssueReporter
+    let waiters = Waiters()
+    /// The source of jitter.
+    var random: SplitMix
+    @exclusivity(unchecked) var loopGuard = LoopGuard()
+    /// Set once the store is made, and cleared when it is released.
+    @exclusivity(unchecked) var root: Instance?
+    var reducers: [BoundReducer] = []
+    /// Whether any middleware monitors the store. If none does, no record is ever made.
+    @exclusivity(unchecked) var isMonitored = false
+    private let storage: AnyObject
+    private let closed = Atomic(false)
+
+    @exclusivity(unchecked) private var actions = Queue<Envelope<any ActionProtocol>>()
+    @exclusivity(unchecked) private var events = Queue<Envelope<any EventProtocol>>()
+    @exclusivity(unchecked) private var idleWork: [() -> Void] = []
+    /// The thread that is running a round, or zero.
+    @exclusivity(unchecked) private var busyThread: UInt = 0
+    @exclusivity(unchecked) private var lastID: Cause.ID = 0
+    private var lastSubscriberOrder: UInt64 = 0
+
+    /// The cause of the message being handled.
+    @exclusivity(unchecked) private(set) var current: Cause?
+    @exclusivity(unchecked) var passage = Passage()
+    @exclusivity(unchecked) private var latestEvent: (id: Cause.ID, event: any EventProtocol)?
+    @exclusivity(unchecked) private var latestRun: Run?
+    @exclusivity(unchecked) private var hasLeftovers = false
+
+    init(isolation: Isolation, clock: StoreClock, seed: UInt64, issues: IssueReporter, storage: AnyObject) {
+        self.isolation = isolation
+        self.clock = clock
+        self.issues = issues
+        self.storage = storage
+        mailbox = Mailbox(isolation)
+        random = SplitMix(seed: seed)
+    }
+
+    @inline(__always) var isOpen: Bool { !closed.load(ordering: .relaxed) }
+    @inline(__always) var isBusy: Bool { busyThread != 0 }
+    var queueDepth: Int { actions.count + events.count }
+
+    /// Stops the program if the caller is off the actor. Returns false, from anywhere, once the store is gone.
+    @discardableResult @inline(__always) func checkActor() -> Bool {
+        guard isOpen else { return false }
+        // A round is synchronous, so the thread that runs it is on the actor.
+        if busyThread != Platform.currentThread { isolation.check() }
+        return true
+    }
+
+    @inline(__always) func nextID() -> Cause.ID {
+        lastID &+= 1
+        return lastID
+    }
+
+    func nextSubscriberOrder() -> UInt64 {
+        lastSubscriberOrder += 1
+        return lastSubscriberOrder
+    }
+
+    // MARK: Sending
+
+    /// Handles an action now if the store is idle, and queues it otherwise. The caller has checked the actor.
+    @inline(__always)
+    func send(
+        _ action: any ActionProtocol, from sender: Instance, parent: Cause?, site: CallSite, job: Job? = nil
+    ) {
+        let cause = Cause(
+            id: nextID(), type: type(of: action), isEvent: false, parent: parent, effect: job?.run.id ?? 0,
+            site: site)
+        if isBusy {
+            if let label = label(action, .action, cause, sender, job) {
+                actions.push(Envelope(action, label))
+            }
+        } else {
+            begin(cause, job: job)
+            handle(action, from: sender)
+            finishRound()
+        }
+    }
+
+    /// Handles an event now if the store is idle, and queues it otherwise. The caller has checked the actor.
+    @inline(__always)
+    func send(
+        _ event: any EventProtocol, from sender: Instance, parent: Cause?, site: CallSite, job: Job? = nil
+    ) {
+        let cause = Cause(
+            id: nextID(), type: type(of: event), isEvent: true, parent: parent, effect: job?.run.id ?? 0,
+            site: site)
+        if isBusy {
+            if let label = label(event, .event, cause, sender, job) { events.push(Envelope(event, label)) }
+        } else {
+            begin(cause, job: job)
+            handle(event, from: sender)
+            finishRound()
+        }
+    }
+
+    func send(_ message: Message, from sender: Instance, parent: Cause?, site: CallSite, job: Job? = nil) {
+        switch message {
+        case .event(let event): send(event, from: sender, parent: parent, site: site, job: job)
+        case .action(let action): send(action, from: sender, parent: parent, site: site, job: job)
+        }
+    }
+
+    /// Sends an event that begins a chain, and opens `latch` when the effects of that chain have all ended.
+    func send(_ event: any EventProtocol, from sender: Instance, site: CallSite, opening latch: Latch) {
+        round {
+            send(event, from: sender, parent: nil, site: site)
+            waiters.add(latch, forChain: lastID, in: self)
+        }
+    }
+
+    @inline(__always) private func begin(_ cause: Cause, job: Job?) {
+        busyThread = Platform.currentThread
+        current = cause
+        loopGuard.enter(.first)
+        if let job {
+            latestRun = job.run
+            hasLeftovers = true
+        }
+    }
+
+    /// The label for a message that must wait, or nil if its chain has run away.
+    @inline(__always)
+    private func label(
+        _ message: @autoclosure () -> any Sendable, _ kind: MessageKind, _ cause: Cause, _ sender: Instance,
+        _ job: Job?
+    ) -> Label? {
+        hasLeftovers = true
+        passage.isAnswered = true
+        var label = Label(cause: cause, sender: sender, job: job, link: .first)
+        guard let current else { return label }
+        switch loopGuard.extend(from: current.messageType) {
+        case .allowed(let link):
+            label.link = link
+            return label
+        case .stoppedNow:
+            issues.report(.runawayChain(loopGuard.describeStop(), cause: cause))
+            fallthrough
+        case .stopped:
+            reportDrop(of: message(), kind: kind, label: label, reason: .loopStopped)
+            return nil
+        }
+    }
+
+    // MARK: Between rounds
+
+    /// Runs `work` when the queues are next empty, still inside the round.
+    func whenIdle(_ work: @escaping () -> Void) {
+        round { idleWork.append(work) }
+    }
+
+    @inline(__always) private func runIdleWork() -> Bool {
+        if idleWork.isEmpty { return false }
+        for work in exchange(&idleWork, with: []) { work() }
+        return true
+    }
+
+    private func clearLeftovers() {
+        hasLeftovers = false
+        actions.trim()
+        events.trim()
+        loopGuard.reset()
+        // Freeing an event can run any deinit, which must not find these properties half written.
+        withExtendedLifetime((latestEvent.take(), latestRun.take())) {}
+    }
+
+    /// Keeps the event being handled for the effects that it, or the actions after it, may start.
+    @inline(__always) func remember(_ event: any EventProtocol) {
+        latestEvent = (current.unsafelyUnwrapped.id, event)
+        hasLeftovers = true
+    }
+
+    /// The nearest event in the chain of `cause`, if it is still at hand.
+    func originalEvent(of cause: Cause?) -> (any EventProtocol)? {
+        guard let id = cause?.event else { return nil }
+        if let latestEvent, latestEvent.id == id { return latestEvent.event }
+        return latestRun?.cause?.event == id ? latestRun?.originalEvent : nil
+    }
+
+    // MARK: The end
+
+    /// Ends the store, from any thread: its tasks are cancelled now, and the rest is freed on its actor.
+    func close() {
+        closed.store(true, ordering: .relaxed)
+        tasks.cancelAll()
+        mailbox.close()
+        // With the actor gone nothing else can be running, and asking after its executor would be unsafe.
+        guard let actor = isolation.actor, !isolation.isCertainlyCurrent else { return whenIdle(tearDown) }
+        withExtendedLifetime(actor) {
+            let engine = ActorBound(self)
+            isolation.schedule { engine.value.whenIdle(engine.value.tearDown) }
+        }
+    }
+
+    private func tearDown() {
+        var turnover = Turnover()
+        root?.end(listingIn: &turnover.ended)
+        turnover.settle(in: self)
+        waiters.releaseAll()
+        whenIdle { [self] in
+            withExtendedLifetime((root.take(), exchange(&reducers, with: []), issues.takeHandler())) {}
+        }
+    }
+}
+
+/// A message that waits its turn.
+struct Envelope<Content> {
+    let message: Content
+    let label: Label
+
+    @inline(__always) init(_ message: Content, _ label: Label) {
+        self.message = message
+        self.label = label
+    }
+}
+
+/// What travels beside a message.
+struct Label {
+    let cause: Cause
+    let sender: Instance
+    /// The piece of an effect that sent it, whose cancellation takes it back.
+    let job: Job?
+    var link: LoopGuard.Link
+}

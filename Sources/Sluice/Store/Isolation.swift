@@ -1,0 +1,104 @@
+import Dispatch
+
+/// Something that belongs to a store's actor, on its way there through code that does not.
+///
+/// Whoever holds one uses `value` only on that actor.
+struct ActorBound<Value>: @unchecked Sendable {
+    let value: Value
+
+    init(_ value: Value) { self.value = value }
+}
+
+/// The actor that a store belongs to.
+///
+/// Unchecked for the weak reference, which is written only once. It is weak because the actor usually owns the store.
+final class Isolation: @unchecked Sendable {
+    typealias Work = nonisolated(nonsending) @Sendable () async -> Void
+
+    private(set) weak var actor: (any Actor)?
+    private let executor: UnownedSerialExecutor
+    /// Where tasks run while they are off the actor. Only the test kit sets it.
+    private let taskExecutor: (any TaskExecutor)?
+
+    init(_ actor: any Actor, taskExecutor: (any TaskExecutor)?) {
+        self.actor = actor
+        executor = actor.unownedExecutor
+        self.taskExecutor = taskExecutor
+    }
+
+    /// True only on the actor. It can be false there too, in a plain callback on the actor's queue.
+    @inline(__always) var isCertainlyCurrent: Bool { ExecutorProbe.isCurrent(executor) }
+
+    @inline(__always) func check() {
+        if !isCertainlyCurrent { trapIfOffTheActorAndSuggestTheInbox() }
+    }
+
+    /// Starts a task on the actor, from the actor. Such tasks begin in the order they were started.
+    func start(
+        on actor: any Actor, _ work: @escaping Work
+    ) -> Task<Void, Never> {
+        if let taskExecutor {
+            return Task(executorPreference: taskExecutor) { await perform(work, on: actor) }
+        }
+        return actor.assumeIsolated { actor in
+            Task {
+                _ = actor
+                await work()
+            }
+        }
+    }
+
+    /// Starts a task on the actor from anywhere, with none of the caller's task-local values. False if it is gone.
+    @discardableResult
+    func schedule(_ work: @escaping Work) -> Bool {
+        guard let actor else { return false }
+        Task.detached(executorPreference: taskExecutor) { await perform(work, on: actor) }
+        return true
+    }
+
+    @inline(never) private func trapIfOffTheActorAndSuggestTheInbox() {
+        let advice = """
+            Sluice: a store, a middleware context or getState() was used off the store's actor. \
+            From another thread, send through store.inbox, context.inbox or send.inbox.
+            """
+        guard let actor else { fatalError(advice) }
+        // The standard check has the last word, but it stops the program before it prints its message.
+        if ExecutorProbe.isCertainlyOff(actor) { Platform.writeToStandardError(advice) }
+        actor.preconditionIsolated(advice)
+    }
+}
+
+private func perform(
+    _ work: Isolation.Work, on actor: isolated any Actor
+) async {
+    await work()
+}
+
+/// Asks whether code is on an executor without stopping the program if it is not, which no public API does yet.
+///
+/// It calls the runtime function behind `Task.immediate`, looked up by name. Where that is missing every answer is
+/// "not certain", and callers fall back on the standard check or on a task.
+private enum ExecutorProbe {
+    private typealias Words = (identity: UInt, implementation: UInt)
+    private typealias Function = @convention(c) (UInt, UInt, _ flags: UInt64) -> Bool
+
+    private static let function = Platform.symbol(named: "swift_task_isCurrentExecutorWithFlags")
+        .map { unsafeBitCast($0, to: Function.self) }
+
+    private static let mainQueueKey = {
+        let key = DispatchSpecificKey<Bool>()
+        DispatchQueue.main.setSpecific(key: key, value: true)
+        return key
+    }()
+
+    @inline(__always) static func isCurrent(_ executor: UnownedSerialExecutor) -> Bool {
+        let words = unsafeBitCast(executor, to: Words.self)
+        return function?(words.identity, words.implementation, 0) ?? false
+    }
+
+    /// Given that `isCurrent` said no. A custom executor may still vouch for the caller, so it is never certain.
+    static func isCertainlyOff(_ actor: any Actor) -> Bool {
+        if actor === MainActor.shared { return DispatchQueue.getSpecific(key: mainQueueKey) == nil }
+        return function != nil && unsafeBitCast(actor.unownedExecutor, to: Words.self).implementation == 0
+    }
+}

@@ -1,0 +1,84 @@
+/// The middleware that messages from one instance go through, in order, and the routes worked out for it so far.
+///
+/// Rows whose pipelines have the same shape share a layout, so a route is worked out once per type, not once per row.
+final class Layout {
+    /// A place in a pipeline.
+    enum Slot: Equatable {
+        /// `stages[index]` of the instance at `depth`, which handles `type`.
+        case stage(depth: Int, index: Int, kind: MessageKind, type: ObjectIdentifier)
+        /// Where the middleware made by one installer of one group of the instance at `depth` stands.
+        case opening(depth: Int, group: Int, installer: Int)
+    }
+
+    private struct Child {
+        let group: Int
+        let key: ScopeKey
+        let segments: [[Slot]]
+        let layout: Layout
+    }
+
+    /// What an instance has before it is installed and after it is released, when it handles no messages.
+    nonisolated(unsafe) static let unset = Layout(slots: [])
+
+    private let slots: [Slot]
+    private var children: [Child] = []
+    @exclusivity(unchecked) private var eventRoutes = TypeTable<Route>()
+    @exclusivity(unchecked) private var actionRoutes = TypeTable<Route>()
+
+    private init(slots: [Slot]) { self.slots = slots }
+
+    /// Creates the layout for `instance` and others like it, and reports its middleware that can never be called.
+    convenience init(slots: [Slot], for instance: Instance) {
+        self.init(slots: slots)
+        for stage in instance.stages where !stage.handled.suits(stage.kind) {
+            instance.engine.issues.report(
+                .unsuitable(stage.handled.type, kind: stage.kind, handler: stage.name))
+        }
+    }
+
+    /// The layout of an instance beneath this one: this pipeline, with the instance's own stages in the openings.
+    func child(for instance: Instance, in group: AnyGroup, segments: [[Slot]]) -> Layout {
+        let known = children.first {
+            $0.group == group.index && $0.segments == segments && $0.key.matches(group.key)
+        }
+        if let known { return known.layout }
+        let filled = slots.flatMap { slot in
+            guard case .opening(let depth, let index, let installer) = slot else { return [slot] }
+            return depth == instance.depth - 1 && index == group.index ? segments[installer] : []
+        }
+        let layout = Layout(slots: filled, for: instance)
+        children.append(Child(group: group.index, key: group.key, segments: segments, layout: layout))
+        return layout
+    }
+
+    @inline(__always) func route(for event: any EventProtocol, type: Any.Type, from sender: Instance) -> Route
+    {
+        eventRoutes[type] ?? addRoute(for: event, type: type, kind: .event, from: sender)
+    }
+
+    @inline(__always) func route(for action: any ActionProtocol, type: Any.Type, from sender: Instance)
+        -> Route
+    {
+        actionRoutes[type] ?? addRoute(for: action, type: type, kind: .action, from: sender)
+    }
+
+    @inline(never)
+    private func addRoute(for message: Any, type: Any.Type, kind: MessageKind, from sender: Instance) -> Route
+    {
+        let hops = slots.enumerated().compactMap { position, slot -> Route.Hop? in
+            guard case .stage(let depth, let index, kind, _) = slot else { return nil }
+            let handled = sender.ancestor(at: depth).stages[index].handled
+            guard handled.admits(message) else { return nil }
+            return Route.Hop(position: position, depth: depth, index: index, isCatchAll: handled.isCatchAll)
+        }
+        let path = sender.address.nodes
+        let reducers = kind == .action ? sender.engine.reducers.filter { $0.takes(message, path) } : []
+        let route = Route(type: type, hops: hops, reducers: reducers, depth: sender.depth)
+        if kind == .event {
+            eventRoutes.insert(route, for: type)
+        } else {
+            actionRoutes.insert(route, for: type)
+        }
+        return route
+    }
+}

@@ -1,0 +1,220 @@
+import Observation
+
+/// Holds the state, and runs the middleware and reducers that change it.
+///
+/// ```swift
+/// let store = Store(initialState: Counter(), reducer: counter, middleware: CounterMiddleware())
+/// store.dispatch(CounterEvent.didTapPlus)
+/// print(store.count)
+/// ```
+///
+/// A store belongs to one actor, and is not `Sendable`: other threads use its ``inbox``. Sending is synchronous. When
+/// the store is idle, `dispatch` returns with the state reduced and the subscribers told; inside a handler it only
+/// queues. Releasing the store cancels its effects.
+@dynamicMemberLookup
+public final class Store<State>: StoreProtocol, ActionHandler, Observable {
+    let vantage: Vantage<State>
+    private let root: Instance
+    private let engine: Engine
+
+    /// Creates a store on the main actor.
+    ///
+    /// - Parameters:
+    ///   - initialState: The state before any action.
+    ///   - reducer: What changes the state.
+    ///   - middleware: What turns events into actions and effects.
+    ///   - clock: What every effect and plugin of this store waits on.
+    @MainActor
+    public convenience init(
+        initialState: State, reducer: Reducer<State>, middleware: Pipeline<State> = .empty,
+        clock: any Clock<Duration> = ContinuousClock()
+    ) {
+        self.init(initialState, reducer, middleware, StoreEnvironment(actor: MainActor.shared, clock: clock))
+    }
+
+    /// Creates a store on the main actor, with a single middleware.
+    @MainActor
+    public convenience init(
+        initialState: State, reducer: Reducer<State>, middleware: some Middleware<State>,
+        clock: any Clock<Duration> = ContinuousClock()
+    ) {
+        self.init(
+            initialState: initialState, reducer: reducer, middleware: Pipeline(of: middleware), clock: clock)
+    }
+
+    /// Creates a store on any actor, usually as a `lazy var` of that actor with `on: self`.
+    ///
+    /// The store does not keep the actor alive, but a running effect does. To end an actor whose effects never finish,
+    /// cancel them, or hold the store in an optional and set it to nil.
+    public convenience init(
+        initialState: State, reducer: Reducer<State>, middleware: Pipeline<State> = .empty,
+        clock: any Clock<Duration> = ContinuousClock(), on actor: isolated any Actor
+    ) {
+        self.init(initialState, reducer, middleware, StoreEnvironment(actor: actor, clock: clock))
+    }
+
+    /// Creates a store on any actor, with a single middleware.
+    public convenience init(
+        initialState: State, reducer: Reducer<State>, middleware: some Middleware<State>,
+        clock: any Clock<Duration> = ContinuousClock(), on actor: isolated any Actor
+    ) {
+        self.init(
+            initialState, reducer, Pipeline(of: middleware), StoreEnvironment(actor: actor, clock: clock))
+    }
+
+    /// The caller is on the environment's actor.
+    package init(
+        _ state: State, _ reducer: Reducer<State>, _ pipeline: Pipeline<State>,
+        _ environment: StoreEnvironment
+    ) {
+        let storage = StateStorage(state)
+        engine = Engine(
+            isolation: Isolation(environment.actor, taskExecutor: environment.taskExecutor),
+            clock: StoreClock(environment.clock), seed: environment.seed,
+            issues: IssueReporter(handler: environment.onIssue, reportsUntaken: environment.reportsUntaken),
+            storage: storage)
+        root = Instance(engine: engine)
+        vantage = Vantage(instance: root, pointer: storage.pointer)
+        engine.root = root
+        engine.reducers = reducer.steps.map { BoundReducer($0, state: storage.pointer) }
+        engine.round { install(reducer, pipeline) }
+        engine.issues.isSettingUp = false
+    }
+
+    deinit { engine.close() }
+
+    private func install(_ reducer: Reducer<State>, _ pipeline: Pipeline<State>) {
+        for step in reducer.steps where !step.handled.suits(.action) {
+            engine.issues.report(.unsuitable(step.handled.type, kind: .action, handler: "A reducer"))
+        }
+        for mount in reducer.mounts { mount(vantage) }
+        var installation = Installation(depth: 0)
+        var starts: [() -> Void] = []
+        pipeline.install(at: vantage, into: &installation)
+        installation.finish(root, starts: &starts)
+        root.layout = Layout(slots: installation.slots, for: root)
+        var turnover = Turnover()
+        for group in root.groups { group.reconcile(&turnover) }
+        turnover.settle(in: engine, starts: starts)
+    }
+
+    // MARK: Sending
+
+    /// Sends an event to the middleware.
+    public func dispatch(_ event: any EventProtocol, from site: CallSite) {
+        root.dispatch(event, from: site)
+    }
+
+    /// Sends an event, and returns when every effect that it caused has ended, as pull-to-refresh needs.
+    public nonisolated(nonsending) func dispatchAndWait(_ event: any EventProtocol, from site: CallSite) async
+    {
+        await root.dispatchAndWait(event, from: site)
+    }
+
+    /// Sends an action through the middleware to the reducers.
+    public func trigger(_ action: any ActionProtocol, from site: CallSite) {
+        if engine.checkActor() { engine.send(action, from: root, parent: engine.current, site: site) }
+    }
+
+    /// Queues all the actions, in order, ahead of any that they cause.
+    public func trigger(_ actions: [any ActionProtocol], fileID: StaticString = #fileID, line: UInt = #line) {
+        guard engine.checkActor() else { return }
+        engine.round {
+            for action in actions { trigger(action, fileID: fileID, line: line) }
+        }
+    }
+
+    /// Runs an effect.
+    @discardableResult
+    public func run(_ stream: ActionStream, fileID: StaticString = #fileID, line: UInt = #line)
+        -> EffectHandle
+    {
+        MiddlewareContext(self).run(stream, fileID: fileID, line: line)
+    }
+
+    /// Runs effects one after another.
+    @discardableResult
+    public func run(_ streams: [ActionStream], fileID: StaticString = #fileID, line: UInt = #line)
+        -> EffectHandle
+    {
+        run(.concat(streams), fileID: fileID, line: line)
+    }
+
+    /// The way into this store from other threads.
+    public var inbox: Inbox { Inbox(of: root, cause: nil) }
+
+    // MARK: Reading
+
+    /// The state as it is now.
+    ///
+    /// A view that reads it is invalidated by every action that a reducer takes. Read a field, as `store.title`, to be
+    /// invalidated only when that changes.
+    public var state: State { vantage.observedState(comparing: false) }
+
+    /// Calls `observer` now, and after every reduced action.
+    public func subscribe(_ observer: @escaping (State) -> Void) -> StateSubscription {
+        vantage.subscribe(observer)
+    }
+
+    /// Calls `observer` now, and whenever the value at `keyPath` changes.
+    public func subscribe<Value: Equatable>(
+        to keyPath: KeyPath<State, Value>, _ observer: @escaping (Value) -> Void
+    ) -> StateSubscription {
+        vantage.subscribe(to: keyPath, observer)
+    }
+
+    // MARK: Misuse
+
+    /// Told of each mistake that the store survives. By default it writes to standard error.
+    ///
+    /// The first handler that you set is also told of the issues that arose while the store was being made.
+    public var onIssue: (StoreIssue) -> Void {
+        get {
+            engine.checkActor()
+            return engine.issues.handler
+        }
+        set {
+            engine.checkActor()
+            engine.issues.handler = newValue
+        }
+    }
+
+    /// Where a synchronous chain of messages is taken for a loop and stopped.
+    public var chainLimits: ChainLimits {
+        get {
+            engine.checkActor()
+            return engine.loopGuard.limits
+        }
+        set {
+            engine.checkActor()
+            engine.loopGuard.limits = newValue
+        }
+    }
+
+    /// Stops the report that nothing took a message of this type. A ``SideEffectError`` is always reported.
+    public func allowUntaken(_ type: Any.Type) { MiddlewareContext(self).allowUntaken(type) }
+
+    /// The effects that are running, oldest first.
+    package var runningEffects: [EffectRecord] { root.runs.map(\.record).sorted { $0.id < $1.id } }
+}
+
+/// What a store runs on. The test kit replaces these parts and nothing else.
+package struct StoreEnvironment {
+    package var actor: any Actor
+    package var clock: any Clock<Duration>
+    /// Where the store's tasks run while they are off its actor.
+    package var taskExecutor: (any TaskExecutor)?
+    /// The seed of the jitter of retries.
+    package var seed = UInt64.random(in: .min ... .max)
+    package var onIssue: ((StoreIssue) -> Void)?
+    #if DEBUG
+    package var reportsUntaken = true
+    #else
+    package var reportsUntaken = false
+    #endif
+
+    package init(actor: any Actor, clock: any Clock<Duration>) {
+        self.actor = actor
+        self.clock = clock
+    }
+}

@@ -1,0 +1,59 @@
+#if canImport(Darwin)
+import Darwin
+#elseif canImport(Glibc)
+import Glibc
+#elseif canImport(Musl)
+import Musl
+#endif
+
+/// The few things that the core asks of the C library.
+enum Platform {
+    /// A number that no other running thread has. It is never zero.
+    @inline(__always) static var currentThread: UInt {
+        #if canImport(Glibc)
+        pthread_self()
+        #else
+        UInt(bitPattern: pthread_self())
+        #endif
+    }
+
+    static func writeToStandardError(_ line: String) {
+        var bytes = Array((line + "\n").utf8)[...]
+        while !bytes.isEmpty {
+            let written = bytes.withUnsafeBytes { write(STDERR_FILENO, $0.baseAddress, $0.count) }
+            guard written > 0 || errno == EINTR else { return }
+            bytes = bytes.dropFirst(max(written, 0))
+        }
+    }
+
+    /// The address of a function in the running program, if it has one of that name.
+    static func symbol(named name: String) -> UnsafeMutableRawPointer? {
+        dlopen(nil, RTLD_LAZY).flatMap { dlsym($0, name) }
+    }
+}
+
+/// A value that any thread may use, one at a time.
+///
+/// The value is reached only with the mutex held. It is a pthread mutex because Thread Sanitizer reports false races
+/// on `Synchronization.Mutex` on Linux.
+final class Locked<Value>: @unchecked Sendable {
+    private let mutex = UnsafeMutablePointer<pthread_mutex_t>.allocate(capacity: 1)
+    @exclusivity(unchecked) private var value: Value
+
+    init(_ value: Value) {
+        self.value = value
+        pthread_mutex_init(mutex, nil)
+    }
+
+    deinit {
+        pthread_mutex_destroy(mutex)
+        mutex.deallocate()
+    }
+
+    /// Runs `body` with the lock held. Decide inside, and act after it: `body` must not call users' code.
+    @inline(__always) func withLock<Result>(_ body: (inout Value) -> Result) -> Result {
+        pthread_mutex_lock(mutex)
+        defer { pthread_mutex_unlock(mutex) }
+        return body(&value)
+    }
+}

@@ -1,0 +1,116 @@
+import Observation
+
+/// One thing that a view can depend on.
+final class Signal: Observable {
+    private let registrar = ObservationRegistrar()
+    private(set) var timesFired = 0
+
+    /// Makes the view that is being drawn, if any, depend on it.
+    func track() { registrar.access(self, keyPath: \.timesFired) }
+
+    func fire() {
+        timesFired &+= 1
+        registrar.withMutation(of: self, keyPath: \.timesFired) {}
+    }
+}
+
+/// The signals of one instance, made as views read its state.
+final class Watchers {
+    struct Key: Hashable {
+        /// From the instance's state, or nil for all of it.
+        let keyPath: AnyKeyPath?
+        let isComparing: Bool
+    }
+
+    /// Fires when the instance ends.
+    private(set) var lifetime: Signal?
+    var byKey: [Key: AnyObject] = [:]
+
+    func trackLifetime() {
+        if lifetime == nil { lifetime = Signal() }
+        lifetime?.track()
+    }
+}
+
+/// Fires its signal when one value has changed since a view read it.
+///
+/// It holds the value only from a read until the next change, because a held collection must be copied to be edited.
+final class Watcher<Value> {
+    let signal = Signal()
+    private var isArmed = false
+    private var last: Value?
+    /// Nil where the value cannot or should not be compared, so that any action that can reach it counts as a change.
+    private let areEqual: ((Value, Value) -> Bool)?
+
+    init(isComparing: Bool) {
+        func equality<Same: Equatable>(_: Same.Type) -> (Value, Value) -> Bool {
+            { $0 as! Same == $1 as! Same }
+        }
+        areEqual = isComparing ? (Value.self as? any Equatable.Type).map { equality($0) } : nil
+    }
+
+    func didRead(_ value: Value) {
+        signal.track()
+        if !exchange(&isArmed, with: true) && areEqual != nil { last = value }
+    }
+
+    /// Whether the value has changed since it was read. It says so once.
+    func check(_ vantage: Vantage<Value>) -> Bool {
+        guard isArmed else { return false }
+        if let areEqual, let last, vantage.withState({ areEqual(last, $0) }) { return false }
+        (isArmed, last) = (false, nil)
+        return true
+    }
+}
+
+extension Vantage {
+    /// The state, noted as a dependency of the view that is being drawn.
+    func observedState(comparing isComparing: Bool) -> State {
+        guard instance.isReachable() else { return state }
+        let state = state
+        watcher(comparing: isComparing).didRead(state)
+        return state
+    }
+
+    func watcher(comparing isComparing: Bool) -> Watcher<State> {
+        let watchers = instance.makeWatchers()
+        let key = Watchers.Key(keyPath: path.keyPath, isComparing: isComparing)
+        if let watcher = watchers.byKey[key] { return unsafeDowncast(watcher, to: Watcher<State>.self) }
+        let watcher = Watcher<State>(isComparing: isComparing)
+        watchers.byKey[key] = watcher
+        weak var subscriber: Subscriber?
+        subscriber = instance.subscribe(to: footprint) { [self] in
+            guard watcher.check(self) else { return }
+            // There is no end to the subscripts that a view can read, so their watchers must not pile up.
+            if !footprint.isExact, let subscriber {
+                watchers.byKey[key] = nil
+                instance.unsubscribe(subscriber)
+            }
+            watcher.signal.fire()
+        }
+        return watcher
+    }
+
+    /// The vantage of an instance, with its coming and going noted as a dependency of the view that is being drawn.
+    func observedChild<Child, ID>(in scope: Scope<State, Child, ID>, id: ID?) -> Vantage<Child>? {
+        guard let child = child(in: scope, id: id) else {
+            liveGroup(for: scope)?.trackIDs()
+            return nil
+        }
+        if child.instance.isReachable() { child.instance.makeWatchers().trackLifetime() }
+        return child
+    }
+
+    func observedIDs<Child, ID>(in scope: Scope<State, Child, ID>) -> [ID] {
+        guard let group = liveGroup(for: scope) else { return scope.members(state).ids() }
+        group.trackIDs()
+        return group.uniqueIDs
+    }
+}
+
+extension AnyGroup {
+    fileprivate func trackIDs() {
+        if signal == nil { signal = Signal() }
+        signal?.track()
+    }
+}
