@@ -22,6 +22,8 @@ let package = Package(
                 "timeline.js", "details.js", "state.js", "main.js",
             ].map { .embedInCode("Page/\($0)") }
         ),
+        .executableTarget(
+            name: "telemetry-probe", dependencies: ["SluiceOTLP"], path: "Tests/Integration/Telemetry/Probe"),
         .testTarget(name: "SluiceTests", dependencies: ["Sluice"]),
         .testTarget(name: "SluicePluginsTests", dependencies: ["SluicePlugins"]),
         .testTarget(name: "SluiceOTLPTests", dependencies: ["SluiceOTLP"]),

@@ -1,4 +1,5 @@
 import Foundation
+import Sluice
 import SluicePlugins
 
 #if canImport(FoundationNetworking)
@@ -9,7 +10,7 @@ import FoundationNetworking
 ///
 /// ```swift
 /// let exporter = try OTLPExporter(OTLPConfiguration())
-/// let pipeline = Pipeline<App> { OTLPMiddleware(exporter); features }
+/// let pipeline = Pipeline<App> { exporter.middleware(); features }
 /// // Before the process ends or is suspended:
 /// await exporter.flush()
 /// ```
@@ -43,7 +44,7 @@ public final class OTLPExporter: Sendable {
     /// What became of the telemetry so far.
     public var statistics: Statistics { ledger.statistics.withLock { $0 } }
 
-    let configuration: OTLPConfiguration
+    private let configuration: OTLPConfiguration
     private let ledger: Ledger
     private let queue: Locked<SpanQueue>
     private let spanLoop: ExportLoop?
@@ -95,6 +96,22 @@ public final class OTLPExporter: Sendable {
         self.metrics = metrics
         self.ledger = ledger
         self.queue = queue
+    }
+
+    /// The middleware that feeds this exporter a store's traces and metrics.
+    ///
+    /// It leaves out whichever of the two the configuration has turned off.
+    ///
+    /// - Parameter payloads: Whether spans carry the values in messages and errors, and the ids of instances.
+    public func middleware<State>(payloads: Payloads = .hidden) -> Pipeline<State> {
+        Pipeline {
+            if configuration.traces != nil {
+                TracingMiddleware<State>(sampling: configuration.sampling, payloads: payloads, to: record)
+            }
+            if configuration.metrics != nil {
+                MetricsMiddleware<State>(metrics)
+            }
+        }
     }
 
     /// Queues a span, or drops and counts it if the queue is full. It never waits for the network.

@@ -33,7 +33,7 @@ public struct OTLPConfiguration: Sendable {
     /// Attributes that describe this process, such as `service.name` and `service.version`.
     public var resource: [String: String]
 
-    /// The share of traces that ``OTLPMiddleware`` records, from 0 to 1.
+    /// The share of traces to record, from 0 to 1.
     public var sampling: Double
 
     /// How many spans may wait. When the queue is full, new spans are dropped and counted.

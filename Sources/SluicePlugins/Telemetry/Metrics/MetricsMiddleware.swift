@@ -1,0 +1,60 @@
+import Sluice
+
+/// Counts and times a store's messages and effects, on the store's clock, into a ``StoreMetrics``.
+///
+/// It sees every message wherever it stands in the pipeline, and reads no payload and no state.
+public struct MetricsMiddleware<State>: MonitoringMiddleware {
+    private let metrics: StoreMetrics
+    private let meter: Meter
+
+    /// Creates middleware that writes to `metrics`, which other stores may share.
+    public init(_ metrics: StoreMetrics) {
+        self.metrics = metrics
+        meter = Meter(table: metrics.nextShard())
+    }
+
+    /// Gives each store timings of its own.
+    public func forNewStore() -> Self { Self(metrics) }
+
+    /// Does nothing.
+    public func start(context: MiddlewareContext<State>) {}
+
+    /// Starts timing the message.
+    public func willHandle(_ message: MessageRecord, context: MiddlewareContext<State>) {
+        meter.beginMessage(at: context.clock.now)
+    }
+
+    /// Starts timing the reducers.
+    public func willReduce(_ action: MessageRecord, context: MiddlewareContext<State>) {
+        meter.beginReducing(at: context.clock.now)
+    }
+
+    /// Stops timing the reducers.
+    public func didReduce(_ action: MessageRecord, context: MiddlewareContext<State>) {
+        meter.endReducing(at: context.clock.now)
+    }
+
+    /// Records the message's times and the depth of the queue.
+    public func didHandle(
+        _ message: MessageRecord, outcome: MessageOutcome, context: MiddlewareContext<State>
+    ) {
+        meter.end(message, at: context.clock.now)
+    }
+
+    /// Counts the dropped message.
+    public func didDrop(_ message: MessageRecord, reason: DropReason, context: MiddlewareContext<State>) {
+        meter.drop(message)
+    }
+
+    /// Counts the effect as running.
+    public func effectDidStart(_ effect: EffectRecord, context: MiddlewareContext<State>) {
+        meter.begin(effect, at: context.clock.now)
+    }
+
+    /// Records the effect's outcome and time.
+    public func effectDidEnd(
+        _ effect: EffectRecord, outcome: EffectOutcome, context: MiddlewareContext<State>
+    ) {
+        meter.end(effect, outcome: outcome, at: context.clock.now)
+    }
+}
