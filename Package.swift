@@ -9,6 +9,7 @@ let package = Package(
         .library(name: "SluicePlugins", targets: ["SluicePlugins"]),
         .library(name: "SluiceOTLP", targets: ["SluiceOTLP"]),
         .executable(name: "sluice-inspect", targets: ["SluiceInspector"]),
+        .executable(name: "movies", targets: ["MoviesTerminal"]),
     ],
     targets: [
         .target(name: "Sluice"),
@@ -24,6 +25,13 @@ let package = Package(
         ),
         .executableTarget(
             name: "telemetry-probe", dependencies: ["SluiceOTLP"], path: "Tests/Integration/Telemetry/Probe"),
+        .target(
+            name: "MoviesFeature", dependencies: ["Sluice", "SluicePlugins"], path: "Examples/Movies/Feature",
+            resources: [.embedInCode("Catalog/films.json")]),
+        .executableTarget(
+            name: "MoviesTerminal", dependencies: ["MoviesFeature", "SluiceOTLP"],
+            path: "Examples/Movies/Terminal"),
+        .testTarget(name: "MoviesTests", dependencies: ["MoviesFeature", "MoviesTerminal"]),
         .testTarget(name: "SluiceTests", dependencies: ["Sluice"]),
         .testTarget(name: "SluicePluginsTests", dependencies: ["SluicePlugins"]),
         .testTarget(name: "SluiceOTLPTests", dependencies: ["SluiceOTLP"]),

@@ -1,0 +1,89 @@
+import MoviesFeature
+import Sluice
+
+/// The view model: it turns keys into events. It can read the state and send events, and nothing more, so
+/// a test can give it mocks.
+package struct Browser {
+    package private(set) var focus = Focus()
+    package private(set) var wantsToQuit = false
+
+    private let provider: any StateProvider<MoviesState>
+    private let handler: any EventHandler
+    private let rowHandler: (Movie.ID) -> (any EventHandler)?
+
+    package init(
+        provider: any StateProvider<MoviesState>, handler: any EventHandler,
+        rowHandler: @escaping (Movie.ID) -> (any EventHandler)?
+    ) {
+        self.provider = provider
+        self.handler = handler
+        self.rowHandler = rowHandler
+    }
+
+    package mutating func press(_ key: Key, pageHeight: Int = 20) {
+        move(by: 0)
+        if focus.isTyping {
+            type(key)
+        } else if key == .character("q") {
+            wantsToQuit = true
+        } else if provider.state.details != nil {
+            pressOnDetails(key)
+        } else {
+            pressOnList(key, pageHeight: pageHeight)
+        }
+    }
+
+    private var list: MovieList { provider.state.list }
+
+    private mutating func type(_ key: Key) {
+        switch key {
+        case .character(let character): search(.didType(list.query + String(character)))
+        case .backspace: search(.didType(String(list.query.dropLast())))
+        case .enter, .down, .escape:
+            focus.isTyping = false
+            search(.didSubmit(key == .escape ? "" : list.query))
+        default: break
+        }
+    }
+
+    private func pressOnDetails(_ key: Key) {
+        switch key {
+        case .character(" "): handler.dispatch(MovieDetailsEvent.didTapWatchToggle)
+        case .escape, .left, .backspace, .enter: handler.dispatch(MovieDetailsEvent.didTapBack)
+        default: break
+        }
+    }
+
+    private mutating func pressOnList(_ key: Key, pageHeight: Int) {
+        switch key {
+        case .up, .character("k"): move(by: -1)
+        case .down, .character("j"): move(by: 1)
+        case .pageUp: move(by: -pageHeight)
+        case .pageDown: move(by: pageHeight)
+        case .home: move(by: -list.rows.count)
+        case .end: move(by: list.rows.count)
+        case .character("/"): focus.isTyping = true
+        case .escape where !list.query.isEmpty: search(.didSubmit(""))
+        case .character(" "): handler.dispatch(MovieListEvent.didTapWatchToggle(rowIndex: focus.row))
+        case .enter, .right: handler.dispatch(MovieListEvent.didSelect(rowIndex: focus.row))
+        case .character("a"): handler.dispatch(MovieListEvent.didTapWatchAll)
+        case .character("d"): selectedRow?.dispatch(MovieRowEvent.didTapDownload)
+        case .character("x"): selectedRow?.dispatch(MovieRowEvent.didTapRemove)
+        case .character("R"): handler.dispatch(RefreshEvent.didPullToRefresh)
+        default: break
+        }
+    }
+
+    private var selectedRow: (any EventHandler)? {
+        list.movie(atRow: focus.row).flatMap { rowHandler($0.id) }
+    }
+
+    private mutating func search(_ event: SearchEvent) {
+        focus.row = 0
+        handler.dispatch(event)
+    }
+
+    private mutating func move(by rows: Int) {
+        focus.row = max(0, min(focus.row + rows, list.visibleRows.count - 1))
+    }
+}

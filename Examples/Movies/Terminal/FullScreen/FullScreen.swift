@@ -1,0 +1,75 @@
+import Foundation
+import MoviesFeature
+import Sluice
+
+/// The front end for a terminal: keys go to the view model, and every change of state redraws the screen.
+@MainActor
+final class FullScreen: FrontEnd {
+    private let store: ChildStore<MoviesState>
+    private var browser: Browser
+    private var terminal = Terminal()
+    private var notice = ""
+    private var isDrawPending = false
+
+    init(store: ChildStore<MoviesState>) {
+        self.store = store
+        browser = Browser(provider: store, handler: store) { store.child(Movies.rows, id: $0) }
+    }
+
+    func run() async -> Bool {
+        Signals.intercept([SIGWINCH, SIGTSTP, SIGCONT])
+        terminal.takeOver()
+        let subscription = store.subscribe { _ in self.drawSoon() }
+        defer { subscription.cancel() }
+        store.dispatch(RefreshEvent.didAppear)
+
+        var decoder = KeyDecoder()
+        while let bytes = await Console.read(), !Task.isCancelled {
+            let pageHeight = screen.bodyHeight
+            for key in decoder.keys(in: bytes, moreIsComing: { Console.hasMoreInput }) {
+                notice = ""
+                browser.press(key, pageHeight: pageHeight)
+                if browser.wantsToQuit { return true }
+            }
+            drawSoon()
+        }
+        return true
+    }
+
+    func tell(_ notice: String) {
+        guard terminal.isTakenOver else { return Console.report(notice) }
+        self.notice = notice
+        drawSoon()
+    }
+
+    func receive(signal: Int32) {
+        if signal == SIGTSTP {
+            terminal.giveBack()
+            Signals.suspend()
+            terminal.takeOver()
+        } else if signal == SIGCONT, terminal.isTakenOver {
+            // The shell resets the terminal when something else has stopped the process.
+            terminal.takeOver()
+        }
+        drawSoon()
+    }
+
+    func close() {
+        signal(SIGTSTP, SIG_DFL)
+        terminal.giveBack()
+    }
+
+    private var screen: Screen {
+        Screen(state: store.state, focus: browser.focus, notice: notice, size: terminal.size)
+    }
+
+    /// Draws once for a whole burst of actions.
+    private func drawSoon() {
+        guard !isDrawPending else { return }
+        isDrawPending = true
+        Task {
+            isDrawPending = false
+            terminal.draw(screen.lines)
+        }
+    }
+}

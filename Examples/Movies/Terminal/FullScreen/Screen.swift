@@ -1,0 +1,107 @@
+import MoviesFeature
+
+/// One row of the terminal.
+package struct Line: Equatable, Sendable {
+    /// The raw values are the terminal's codes.
+    package enum Style: Int, Sendable {
+        case plain = 0
+        case bold = 1
+        case faint = 2
+        case selected = 7
+    }
+
+    package let text: String
+    package var style = Style.plain
+}
+
+/// What the view keeps for itself, since nothing else in the app cares.
+package struct Focus: Equatable, Sendable {
+    package var row = 0
+    package var isTyping = false
+
+    package init() {}
+}
+
+/// The full-screen view: a pure function from the state to lines that fit the terminal exactly.
+package struct Screen {
+    private let state: MoviesState
+    private let focus: Focus
+    private let notice: String
+    private let size: ScreenSize
+
+    package init(state: MoviesState, focus: Focus, notice: String = "", size: ScreenSize) {
+        self.state = state
+        self.focus = focus
+        self.notice = notice
+        self.size = size
+    }
+
+    package var lines: [Line] {
+        let body = state.details == nil ? rows : page
+        let padding = Array(repeating: Line(text: ""), count: bodyHeight)
+        return (header + (body + padding).prefix(bodyHeight) + footer).map {
+            Line(text: $0.text.printable.fitted(to: size.columns), style: $0.style)
+        }
+    }
+
+    /// How many films fit.
+    var bodyHeight: Int { size.rows - header.count - footer.count }
+
+    private var header: [Line] {
+        guard size.rows >= 6 else { return [] }
+        let list = state.list
+        let watched = list.rows.count { state.watchlist.status(of: $0.id) == .watched }
+        let shown = list.matches == nil ? "" : "\(list.visibleRows.count) of "
+        let title = " Movies · \(shown)\(list.rows.count) films · \(watched) watched"
+        let search = focus.isTyping ? " Search: \(list.query)▏" : " Search: \(list.query)"
+        let showsSearch = state.details == nil && (focus.isTyping || !list.query.isEmpty)
+        return [Line(text: title, style: .bold), Line(text: showsSearch ? search : "")]
+    }
+
+    private var footer: [Line] {
+        guard size.rows >= 4 else { return [] }
+        let help = hints.flowed(into: size.columns - 1, separator: "  ").prefix(max(1, size.rows / 6))
+        return [Line(text: " \(notice)", style: .bold)] + help.map { Line(text: " \($0)", style: .faint) }
+    }
+
+    private var hints: [String] {
+        if state.details != nil { return ["esc back", "space watched", "u undo", "r redo", "q quit"] }
+        if focus.isTyping { return ["type to search", "enter done", "esc clear"] }
+        return [
+            "q quit", "↑↓ move", "space watched", "enter details", "/ search", "a watch all",
+            "d download", "x remove", "u undo", "r redo", "R refresh",
+        ]
+    }
+
+    private var rows: [Line] {
+        let visible = state.list.visibleRows
+        guard !visible.isEmpty else {
+            return [Line(text: state.list.phase == .loading ? " Loading…" : " No films.", style: .faint)]
+        }
+        let cursor = min(focus.row, visible.count - 1)
+        let first = max(0, min(cursor - bodyHeight / 2, visible.count - bodyHeight))
+        return visible.indices.dropFirst(first).prefix(bodyHeight).map { index in
+            line(for: visible[index], isSelected: index == cursor && !focus.isTyping)
+        }
+    }
+
+    private func line(for row: MovieRow, isSelected: Bool) -> Line {
+        let film = "\(isSelected ? ">" : " ")\(state.watchlist.status(of: row.id).box) \(row.movie.label)"
+        let download = row.download == .idle ? "" : " \(progressBar(row.download))\(row.download.note) "
+        let text = film.printable.fitted(to: size.columns - download.columns) + download
+        return Line(text: text, style: isSelected ? .selected : .plain)
+    }
+
+    private func progressBar(_ download: MovieRow.Download) -> String {
+        guard case .running(let percent) = download, size.columns >= 60 else { return "" }
+        return (1...10).map { $0 * 10 <= percent ? "█" : "░" }.joined() + " "
+    }
+
+    private var page: [Line] {
+        state.detailsPage.enumerated().flatMap { index, paragraph in
+            let words = paragraph.printable.split(separator: " ").map(String.init)
+            let lines = words.flowed(into: size.columns - 2)
+            return lines.map { Line(text: " \($0)", style: index == 0 ? .bold : .plain) } + [Line(text: "")]
+        }
+    }
+}

@@ -1,0 +1,109 @@
+import Foundation
+import MoviesFeature
+
+/// The command line. `Help.text` explains each option.
+package struct Options: Equatable, Sendable {
+    package var catalog: String?
+    package var strategy = SaveStrategy.optimistic
+    package var latency = Duration.milliseconds(200)
+    package var failRate = 0.0
+    package var server: URL?
+    package var refresh: Duration? = .seconds(30)
+    package var library: String?
+    package var record: String?
+    package var replay: String?
+    package var log = false
+    package var logFile: String?
+    package var metrics = false
+    package var otlp: URL?
+    package var help = false
+
+    /// Reads `--name value` and `--name=value`.
+    package init(_ arguments: [String]) throws(UsageError) {
+        var remaining = arguments[...]
+        var given: [String] = []
+        while let argument = remaining.popFirst() {
+            let parts = argument.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false)
+            let name = String(parts[0])
+            given.append(name)
+            if let flag = Self.flags[name] {
+                guard parts.count == 1 else { throw UsageError("\(name) takes no value") }
+                self[keyPath: flag] = true
+            } else if parts.count == 2 {
+                try set(Value(option: name, text: String(parts[1])))
+            } else {
+                let text = remaining.first?.hasPrefix("--") == false ? remaining.removeFirst() : ""
+                try set(Value(option: name, text: text))
+            }
+        }
+        try Self.refuseConflicts(among: given)
+    }
+
+    private static var flags: [String: WritableKeyPath<Options, Bool>] {
+        ["--log": \.log, "--metrics": \.metrics, "--help": \.help, "-h": \.help]
+    }
+
+    private mutating func set(_ value: Value) throws(UsageError) {
+        switch value.option {
+        case "--catalog": catalog = try value.path()
+        case "--strategy": strategy = try value.strategy()
+        case "--latency": latency = .milliseconds(try value.number(in: 0...3_600_000, "milliseconds"))
+        case "--fail-rate": failRate = try value.number(in: 0...1, "a number")
+        case "--server": server = try value.url()
+        case "--refresh":
+            let seconds = try value.number(in: 0...86_400, "seconds")
+            refresh = seconds == 0 ? nil : .seconds(max(seconds, 0.01))
+        case "--library": library = try value.path()
+        case "--record": record = try value.path()
+        case "--replay": replay = try value.path()
+        case "--log-file": logFile = try value.path()
+        case "--otlp": otlp = try value.url()
+        default: throw UsageError("unknown option \"\(value.option)\"")
+        }
+    }
+
+    private static func refuseConflicts(among given: [String]) throws(UsageError) {
+        let embeddedOnly = ["--catalog", "--latency", "--fail-rate"]
+        if given.contains("--server"), let other = given.first(where: embeddedOnly.contains) {
+            throw UsageError("\(other) sets up the embedded service; with --server, give it to the server")
+        }
+        if given.contains("--replay"), given.contains("--record") {
+            throw UsageError("--replay runs nothing that --record could record")
+        }
+    }
+}
+
+private struct Value {
+    let option: String
+    let text: String
+
+    func path() throws(UsageError) -> String {
+        guard !text.isEmpty else { throw needs("a file") }
+        return text
+    }
+
+    func strategy() throws(UsageError) -> SaveStrategy {
+        guard let strategy = SaveStrategy(rawValue: text) else {
+            throw needs("one of " + SaveStrategy.allCases.map(\.rawValue).joined(separator: ", "))
+        }
+        return strategy
+    }
+
+    func number(in range: ClosedRange<Double>, _ unit: String) throws(UsageError) -> Double {
+        guard let number = Double(text), range.contains(number) else {
+            throw needs("\(unit) from \(Int(range.lowerBound)) to \(Int(range.upperBound))")
+        }
+        return number
+    }
+
+    func url() throws(UsageError) -> URL {
+        guard let url = URL(string: text), ["http", "https"].contains(url.scheme),
+            url.host()?.isEmpty == false
+        else { throw needs("a URL that starts with http:// or https://") }
+        return url
+    }
+
+    private func needs(_ expected: String) -> UsageError {
+        UsageError("\(option) needs \(expected)", found: text)
+    }
+}
