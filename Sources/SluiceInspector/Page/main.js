@@ -46,7 +46,7 @@ class Inspector {
     this.#history = path && new ValueHistory(this.steps, position, state, path);
     let value = state;
     const subject = path?.map((key) => titleOf((value = childOf(value, key)))).findLast(Boolean);
-    const title = path && [span("path", pathText(path) || "state"), span("aside label", visible(subject ?? ""))];
+    const title = path && [span("path", pathText(path) || "state"), span("aside", visible(subject ?? ""))];
     this.historyPane.choose(this.#history, title);
     this.#showState();
   }
@@ -100,6 +100,8 @@ class Inspector {
   #setUpControls() {
     const slider = byId("slider");
     slider.max = this.steps.length - 1;
+    // A counter that grew would move the slider under the pointer.
+    byId("position").style.minWidth = `${2 * digits.format(this.steps.length).length + 6}ch`;
     slider.oninput = () => this.select(this.steps[slider.valueAsNumber]);
     byId("previous").onclick = () => this.#stepBy(-1);
     byId("next").onclick = () => this.#stepBy(1);

@@ -146,6 +146,10 @@ class Recording {
     }
     this.cursor.position = this.steps.length - 1;
     this.#messages = this.#effects = undefined;
+
+    // An effect stands where it first answered, or its reply would be listed above the "loading" before it.
+    const rank = (step) => (step.kind === "effect" ? (step.children[0] ?? step.partner ?? step) : step).number;
+    for (const { children } of this.steps) if (children.length > 1) children.sort((a, b) => rank(a) - rank(b));
   }
 
   #read([id, parent, root, effect, time, duration, kind, type, caseName, site, instance, notes], names) {
@@ -165,7 +169,6 @@ class Recording {
 
     const started = step.kind === "end" ? this.#effects.get(id) : undefined;
     if (started) {
-      this.#effects.delete(id);
       Object.assign(step, { partner: started, parent: started, root: started.root });
       Object.assign(started, { partner: step, duration: step.duration });
     } else {

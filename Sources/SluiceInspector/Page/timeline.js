@@ -39,7 +39,7 @@ class Timeline {
     this.#selected = step.row;
     if (step.row !== step.root && !this.#openRoots.has(step.root)) {
       this.#openRoots.add(step.root);
-      if (!this.#matches) this.#layOut();
+      if (!this.#matches) this.#insertStory(step.root);
     }
     this.#draw();
   }
@@ -81,7 +81,7 @@ class Timeline {
     const count = this.#matches?.length;
     byId("matches").textContent = count === undefined ? "" : `${counted(count, "step")} found. Esc clears the filter.`;
     this.#layOut();
-    this.#draw();
+    this.list.show(this.#rows.length, Math.max(0, this.#rows.indexOf(this.#selected)));
   }
 
   #textOf(step) {
@@ -105,6 +105,12 @@ class Timeline {
       if (!matchedRoots && !this.#openRoots.has(root)) this.#rows.push(root);
       else for (const step of root.story()) if (step === root || this.#isMatched(step)) this.#rows.push(step);
     }
+  }
+
+  /** Laying out every row again would drop frames while the user steps from one closed event to the next. */
+  #insertStory(root) {
+    const index = countWhile(this.#rows, (row) => row.root.number < root.number);
+    this.#rows = this.#rows.slice(0, index).concat([...root.story()], this.#rows.slice(index + 1));
   }
 
   #isMatched(step) {

@@ -19,8 +19,8 @@ function button(className, onClick, ...children) {
 }
 
 function label(step) {
-  if (!step.caseName) return span("label", visible(step.name));
-  return span("label", span("type", `${visible(step.type)}.`), visible(step.caseName));
+  const type = step.caseName && span("type", `${visible(step.type)}.`);
+  return span("label", type, span("name", visible(step.caseName ?? step.name)));
 }
 
 /** A value in colour: on one line, or with `indent` on as many as it needs. */
