@@ -33,7 +33,8 @@ let package = Package(
             path: "Examples/Movies/Terminal"),
         .testTarget(name: "MoviesTests", dependencies: ["MoviesFeature", "MoviesTerminal"]),
         .testTarget(name: "SluiceTests", dependencies: ["Sluice"]),
-        .testTarget(name: "SluicePluginsTests", dependencies: ["SluicePlugins"]),
+        .testTarget(
+            name: "SluicePluginsTests", dependencies: ["SluicePlugins"], exclude: ["Recording/Fixtures"]),
         .testTarget(name: "SluiceOTLPTests", dependencies: ["SluiceOTLP"]),
     ]
 )

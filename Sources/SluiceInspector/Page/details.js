@@ -24,7 +24,8 @@ class Details {
       ["Instance", step.instance ?? step.row.instance],
       ["Sent as", notes.sentAs],
       ["Dropped", notes.dropped],
-      ["Began at", step.root.site],
+      ["Run at", step.row.kind === "effect" && step.row.site],
+      ["Began at", step.root.kind !== "effect" && step.root.site],
     ].filter(([, text]) => text);
     const problems = [
       [ending.error, "failed"],

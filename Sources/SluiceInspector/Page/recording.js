@@ -164,6 +164,8 @@ class Recording {
       notes: rest,
     });
     if (value !== undefined) step.payload = payloadOf(revive(value, true), step.caseName);
+    // Printed as Type.case(values), of which the label already shows the start.
+    if (rest.text !== undefined) rest.text = /\((.+?)\)?$/s.exec(rest.text)?.[1];
     if (changes) step.changes = changes.map((change) => this.cursor.learn(change, this.header.payloads));
     this.steps.push(step);
 

@@ -1,3 +1,4 @@
+import Sluice
 import SluicePlugins
 import Testing
 
@@ -54,7 +55,7 @@ import Testing
 
     @Test(arguments: 0..<4 as Range<UInt64>)
     func `Applying the changes gives the new state, for random edits`(seed: UInt64) throws {
-        var random = RecordingDice(seed: seed)
+        var random = SplitMix(seed: seed)
         var state = random.value(depth: 3)
         let patched = PatchedState(state)
         for _ in 0..<250 {
@@ -66,7 +67,9 @@ import Testing
     }
 }
 
-extension RecordingDice {
+extension SplitMix {
+    private mutating func roll(_ count: Int) -> Int { .random(in: 0..<count, using: &self) }
+
     fileprivate mutating func value(depth: Int) -> JSON {
         switch roll(depth > 0 ? 6 : 3) {
         case 0: JSON(roll(3))

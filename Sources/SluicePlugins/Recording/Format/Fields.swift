@@ -9,8 +9,12 @@ package struct Damage: Error {
 
 /// Text from a file, made short and harmless enough to stand in an error.
 func quoted(_ text: String) -> String {
+    JSON.string(shortened(text)).text
+}
+
+func shortened(_ text: String) -> String {
     let start = String(text.unicodeScalars.prefix(200))
-    return JSON.string(start.utf8.count < text.utf8.count ? start + "…" : start).text
+    return start.utf8.count < text.utf8.count ? start + "…" : start
 }
 
 /// Reads the members of an object by name and type. Members that nobody asks for are ignored.

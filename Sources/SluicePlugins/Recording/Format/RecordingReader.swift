@@ -76,9 +76,10 @@ package struct RecordingReader {
             throw Damage("the file is not UTF-8; if it is UTF-16, save it again as UTF-8")
         }
         if bytes.starts(with: [0x1F, 0x8B]) { throw Damage("the file is compressed; unpack it with gunzip") }
-        if bytes.elementsEqual("{".utf8) {
-            throw Damage("a recording has one JSON object on each line; `jq -c .` restores that")
+        if bytes.elementsEqual("{".utf8) || bytes.first == UInt8(ascii: "[") {
+            throw Damage("a recording has one JSON object on each line, not in an array; `jq -c` writes that")
         }
+        if bytes.contains(0x0D) { throw Damage("lines must end in LF or CRLF, not in CR alone") }
         let json: JSON
         do { json = try parse(bytes) } catch {
             throw Damage("this is not the header of a recording: \(describe(error))")

@@ -26,6 +26,15 @@ package final class PatchedState {
         }
     }
 
+    func value(at path: [String]) -> JSON? {
+        var node: PatchedState? = self
+        for part in path {
+            node?.open()
+            node = node?.child(part)
+        }
+        return node?.json
+    }
+
     package func apply(_ changes: [StateChange]) throws(Damage) {
         for change in changes where !apply(change.operation, at: change.path[...]) {
             throw Damage(

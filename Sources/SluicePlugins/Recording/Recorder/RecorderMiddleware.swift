@@ -1,0 +1,171 @@
+import Foundation
+import Sluice
+
+/// Records every message with its cause, instance and time, and what it changed in the state.
+///
+/// ```swift
+/// let recorder = try RecorderMiddleware<App>(writingTo: file, payloads: .shown)
+/// let store = Store(initialState: App(), reducer: reducer, middleware: Pipeline { recorder; features })
+/// ```
+///
+/// It may stand anywhere in the store's own pipeline. Open the result with `sluice-inspect`, or give it to a
+/// ``Replay``, which needs payloads and `Codable` actions. A `Secret` is masked either way.
+///
+/// The whole state is encoded after each action, on the store's actor. What cannot be encoded or written is
+/// reported to the store's `onIssue`.
+public final class RecorderMiddleware<State: Encodable>: MonitoringMiddleware {
+    /// The message being handled. Its line waits for its duration, and the lines that it caused wait for it.
+    private struct Handling {
+        let start: StoreClock.Instant
+        let message: MessageRecord
+        var overhead = Duration.zero
+        var reduced: [RecordingEntry] = []
+        var caused: [RecordingEntry] = []
+    }
+
+    /// Nil once the recording has stopped.
+    private var output: (any RecordingOutput)?
+    private var scribe: Scribe
+    private var origin: StoreClock.Instant?
+    private var handling: Handling?
+    private var effectStarts: [Cause.ID: UInt64] = [:]
+    private var hasStarted = false
+
+    /// Creates a recorder that writes each step to a file as it happens, replacing an earlier recording.
+    ///
+    /// - Parameters:
+    ///   - file: Where to write. A new file can be read only by its owner.
+    ///   - payloads: Whether values are recorded, or only names.
+    /// - Throws: If the file cannot be written, holds something else, or is in use by another recorder.
+    public convenience init(writingTo file: URL, payloads: Payloads = .hidden) throws(RecordingError) {
+        self.init(output: try RecordingFile(at: file), payloads: payloads)
+    }
+
+    /// Creates a recorder that keeps only the latest events, in memory.
+    public convenience init(writingTo buffer: RecordingBuffer, payloads: Payloads = .hidden) {
+        self.init(output: buffer, payloads: payloads)
+    }
+
+    private init(output: any RecordingOutput, payloads: Payloads) {
+        self.output = output
+        scribe = Scribe(payloads: payloads)
+    }
+
+    /// Records the starting state.
+    public func start(context: MiddlewareContext<State>) {
+        if hasStarted { stop(because: "one recorder was put in two pipelines", context) }
+        hasStarted = true
+        _ = isRecording(context)
+    }
+
+    /// Starts timing a message.
+    public func willHandle(_ message: MessageRecord, context: MiddlewareContext<State>) {
+        if isRecording(context) { handling = Handling(start: context.clock.now, message: message) }
+    }
+
+    /// Notes an action as the reducers saw it, with what it changed.
+    public func didReduce(_ action: MessageRecord, context: MiddlewareContext<State>) {
+        guard let sent = handling?.message else { return }
+        let now = context.clock.now
+        let entry = scribe.entry(forReduced: action, sentAs: sent, leaving: context.state, at: time(now))
+        handling?.reduced.append(entry)
+        handling?.overhead += now.duration(to: context.clock.now)
+    }
+
+    /// Records the message.
+    public func didHandle(
+        _ message: MessageRecord, outcome: MessageOutcome, context: MiddlewareContext<State>
+    ) {
+        guard let handled = handling.take() else { return }
+        let duration = handled.start.duration(to: context.clock.now) - handled.overhead
+        var entries = handled.reduced
+        if entries.isEmpty {
+            let dropped = message.kind == .action ? "middleware" : nil
+            entries = [scribe.entry(for: message, dropped: dropped, at: 0)]
+        }
+        entries[0].time = time(handled.start)
+        entries[0].duration = Self.nanoseconds(duration)
+        for entry in entries + handled.caused { record(entry, context) }
+    }
+
+    /// Records a message that was never handled.
+    public func didDrop(_ message: MessageRecord, reason: DropReason, context: MiddlewareContext<State>) {
+        guard isRecording(context) else { return }
+        record(scribe.entry(for: message, dropped: reason.description, at: time(context.clock.now)), context)
+    }
+
+    /// Records the start of an effect.
+    public func effectDidStart(_ effect: EffectRecord, context: MiddlewareContext<State>) {
+        guard isRecording(context) else { return }
+        let now = time(context.clock.now)
+        effectStarts[effect.id] = now
+        record(scribe.entry(for: effect, at: now), context)
+    }
+
+    /// Records the end of an effect.
+    public func effectDidEnd(
+        _ effect: EffectRecord, outcome: EffectOutcome, context: MiddlewareContext<State>
+    ) {
+        guard let start = effectStarts.removeValue(forKey: effect.id) else { return }
+        let now = max(time(context.clock.now), start)
+        var entry = scribe.entry(forEndOf: effect, outcome: outcome, at: now)
+        entry.duration = now - start
+        record(entry, context)
+    }
+}
+
+// MARK: Writing
+
+extension RecorderMiddleware {
+    /// Writes the header if it is still due: other middleware may start an effect before this one's `start`.
+    private func isRecording(_ context: MiddlewareContext<State>) -> Bool {
+        if origin == nil {
+            origin = context.clock.now
+            let header = scribe.header(startingWith: context.state)
+            write(header.json, context) { output, line throws(RecordingError) in
+                try output.begin(header, line: line)
+            }
+        }
+        return output != nil
+    }
+
+    private func record(_ entry: RecordingEntry, _ context: MiddlewareContext<State>) {
+        guard handling == nil else {
+            handling?.caused.append(entry)
+            return
+        }
+        write(entry.json, context) { output, line throws(RecordingError) in
+            try output.append(entry, line: line)
+        }
+    }
+
+    private func write(
+        _ json: JSON, _ context: MiddlewareContext<State>,
+        with send: (any RecordingOutput, [UInt8]) throws(RecordingError) -> Void
+    ) {
+        guard let output else { return }
+        var line: [UInt8] = []
+        json.write(to: &line)
+        guard line.count <= RecordingFormat.lineLimit else {
+            return stop(
+                because: "a line would be longer than \(RecordingFormat.lineLimit >> 20) MiB", context)
+        }
+        line.append(0x0A)
+        // After a lost line, later changes would not fit the recorded state.
+        do { try send(output, line) } catch { stop(because: error.reason, context) }
+        for problem in scribe.takeProblems() { context.reportIssue(problem) }
+    }
+
+    private func stop(because reason: String, _ context: MiddlewareContext<State>) {
+        output = nil
+        context.reportIssue("The recording has stopped: \(reason).")
+    }
+
+    private func time(_ instant: StoreClock.Instant) -> UInt64 {
+        Self.nanoseconds(origin?.duration(to: instant) ?? .zero)
+    }
+
+    private static func nanoseconds(_ duration: Duration) -> UInt64 {
+        UInt64(clamping: duration.attoseconds / 1_000_000_000)
+    }
+}

@@ -1,0 +1,88 @@
+import Foundation
+
+/// Keeps the end of a recording in memory, to attach to a bug report.
+///
+/// ```swift
+/// let buffer = RecordingBuffer(lastEvents: 50)
+/// let recorder = RecorderMiddleware<App>(writingTo: buffer)
+/// // Later, from any thread:
+/// try buffer.recording?.data.write(to: attachment)
+/// ```
+///
+/// Older steps are folded into the starting state, so what is kept can be replayed and inspected by itself.
+public final class RecordingBuffer: Sendable {
+    private struct Step {
+        let line: [UInt8]
+        let entry: RecordingEntry
+    }
+
+    private struct Contents {
+        var header: RecordingHeader?
+        var steps: ArraySlice<Step> = []
+        var eventCount = 0
+    }
+
+    private let eventLimit: Int
+    private let stepLimit: Int
+    private let contents = Locked(Contents())
+
+    /// Creates an empty buffer, for one recorder.
+    ///
+    /// - Parameters:
+    ///   - lastEvents: How many events to keep, with every step since the first of them. At least one is.
+    ///   - maxSteps: The most steps to keep, since an effect can send actions for ever with no new event.
+    public init(lastEvents: Int, maxSteps: Int = 10_000) {
+        eventLimit = max(lastEvents, 1)
+        stepLimit = max(maxSteps, 0)
+    }
+
+    /// What is kept now, or `nil` until a store has started the recorder.
+    public var recording: Recording? {
+        let contents = contents.withLock { $0 }
+        guard let header = contents.header else { return nil }
+        var data = Data((header.json.text + "\n").utf8)
+        for step in contents.steps { data.append(contentsOf: step.line) }
+        return Recording(data: data, stepCount: contents.steps.count, warnings: [])
+    }
+}
+
+extension RecordingBuffer: RecordingOutput {
+    func begin(_ header: RecordingHeader, line: [UInt8]) throws(RecordingError) {
+        let wasEmpty = contents.withLock { contents in
+            defer { contents.header = contents.header ?? header }
+            return contents.header == nil
+        }
+        guard wasEmpty else { throw RecordingError("another recorder already writes to this buffer") }
+    }
+
+    func append(_ entry: RecordingEntry, line: [UInt8]) throws(RecordingError) {
+        let damage = contents.withLock { contents in
+            contents.steps.append(Step(line: line, entry: entry))
+            if entry.kind == .event { contents.eventCount += 1 }
+            do throws(Damage) { try trim(&contents) } catch { return error as Damage? }
+            return nil
+        }
+        if let damage { throw RecordingError(damage.reason) }
+    }
+
+    private func trim(_ contents: inout Contents) throws(Damage) {
+        if contents.eventCount > eventLimit {
+            while contents.eventCount > eventLimit || contents.steps.first?.entry.kind != .event {
+                try foldFirstStep(of: &contents)
+            }
+        }
+        while contents.steps.count > stepLimit { try foldFirstStep(of: &contents) }
+    }
+
+    private func foldFirstStep(of contents: inout Contents) throws(Damage) {
+        guard let entry = contents.steps.popFirst()?.entry, var header = contents.header else { return }
+        if entry.kind == .event { contents.eventCount -= 1 }
+        if entry.wasReduced {
+            let state = PatchedState(header.state)
+            try state.apply(entry.changes)
+            (header.state, header.stateError) = (state.json, entry.stateError)
+        }
+        header.omitted += 1
+        contents.header = header
+    }
+}

@@ -1,0 +1,178 @@
+import Foundation
+import Sluice
+
+/// Turns what a store reports into lines of a recording. All that decides what they reveal is here.
+struct Scribe {
+    private let showsPayloads: Bool
+    private let encoder: StableEncoder
+    private let printer: ValuePrinter
+    /// The last state that could be encoded.
+    private var state = JSON.null
+    private var typeNames: [ObjectIdentifier: String] = [:]
+    private var problems: [String] = []
+    private var typesWithProblems: Set<ObjectIdentifier> = []
+
+    init(payloads: Payloads) {
+        showsPayloads = payloads == .shown
+        encoder = StableEncoder(keepsOnlyNamesAsKeys: !showsPayloads)
+        printer = ValuePrinter(payloads: payloads)
+    }
+
+    /// What could not be encoded since the last call, once for each type.
+    mutating func takeProblems() -> [String] {
+        defer { problems = [] }
+        return problems
+    }
+
+    // MARK: Lines
+
+    mutating func header<State: Encodable>(startingWith first: State) -> RecordingHeader {
+        let error = advance(to: first).error
+        return RecordingHeader(
+            started: Date.now.formatted(.iso8601), hasPayloads: showsPayloads,
+            stateType: name(of: State.self),
+            state: showsPayloads ? state : state.outline, stateError: error)
+    }
+
+    mutating func entry(for record: MessageRecord, dropped: String?, at time: UInt64) -> RecordingEntry {
+        let (message, cause) = (record.message, record.cause)
+        var entry = RecordingEntry(kind: record.kind == .event ? .event : .action, id: cause.id, time: time)
+        entry.effect = cause.effect
+        entry.dropped = dropped
+        entry.type = name(of: type(of: message))
+        entry.caseName = MessageName(of: message).caseName
+        entry.error = (message as? SideEffectError).map { printer.describe($0.error) }
+        place(&entry, parent: cause.parent, root: cause.root, site: cause.site, address: record.address)
+        if showsPayloads, !(message is SideEffectError) { addPayload(message, to: &entry) }
+        return entry
+    }
+
+    mutating func entry(
+        forReduced action: MessageRecord, sentAs sent: MessageRecord, leaving state: some Encodable,
+        at time: UInt64
+    ) -> RecordingEntry {
+        var entry = entry(for: action, dropped: nil, at: time)
+        (entry.changes, entry.stateError) = advance(to: state)
+        let sentName = MessageName(of: sent.message)
+        if type(of: sent.message) != type(of: action.message) || sentName.caseName != entry.caseName {
+            entry.sentAs = sentName.description
+        }
+        if showsPayloads, let failure = action.message as? SideEffectError {
+            entry.value = RecordedFailure(failure, state: self.state).json
+        }
+        return entry
+    }
+
+    mutating func entry(for effect: EffectRecord, at time: UInt64) -> RecordingEntry {
+        var entry = RecordingEntry(kind: .effect, id: effect.id, time: time)
+        place(&entry, parent: effect.cause?.id, root: effect.cause?.root, site: nil, address: effect.address)
+        entry.site = effect.site.description
+        return entry
+    }
+
+    func entry(forEndOf effect: EffectRecord, outcome: EffectOutcome, at time: UInt64) -> RecordingEntry {
+        var entry = RecordingEntry(kind: .end, id: effect.id, time: time)
+        switch outcome {
+        case .finished: entry.outcome = "finished"
+        case .cancelled: entry.outcome = "cancelled"
+        case .failed(let error): (entry.outcome, entry.error) = ("failed", printer.describe(error))
+        }
+        return entry
+    }
+
+    // MARK: Parts of a line
+
+    private mutating func place(
+        _ entry: inout RecordingEntry, parent: Cause.ID?, root: Cause.ID?, site: CallSite?, address: Address
+    ) {
+        if parent == nil {
+            entry.site = site?.description
+        } else {
+            (entry.parent, entry.root) = (parent, root)
+        }
+        entry.instance = address.steps.map { level(for: $0) }
+    }
+
+    private mutating func level(for step: Address.Step) -> RecordingEntry.Instance {
+        guard showsPayloads, let id = step.id.map({ AnyHashable($0).base }) else {
+            return RecordingEntry.Instance(scope: step.scope)
+        }
+        let json = (id as? any Encodable).flatMap { try? encoder.encode($0) }
+        if json == nil {
+            note(type(of: id), "ids of type", because: "The type is not Encodable, or it threw.")
+        }
+        return RecordingEntry.Instance(scope: step.scope, id: json, idType: name(of: type(of: id)))
+    }
+
+    private mutating func addPayload(_ message: any Sendable, to entry: inout RecordingEntry) {
+        if let encodable = message as? any Encodable {
+            do { entry.value = try encoder.encode(encodable) } catch { entry.valueError = reason(for: error) }
+        } else if entry.wasReduced {
+            // Only what the reducers saw is needed for a replay. For the rest, the printed text will do.
+            entry.valueError = "Its type is not Encodable."
+        }
+        if entry.value == nil { entry.text = printer.describe(message) }
+        if entry.valueError != nil {
+            let cause = message is any Encodable ? "Its encode(to:) threw." : "Make it Codable."
+            note(type(of: message), "the \(entry.kind)", because: cause)
+        }
+    }
+
+    private mutating func advance<State: Encodable>(to next: State) -> (
+        changes: [StateChange], error: String?
+    ) {
+        do {
+            let previous = state
+            state = try encoder.encode(next)
+            let changes = StatePatch.changes(from: previous, to: state, looksIntoArrays: showsPayloads)
+            return (showsPayloads ? changes : changes.map(\.outline), nil)
+        } catch {
+            note(State.self, "the state", because: "It threw \(MessageName(of: error)), or contains itself.")
+            return ([], reason(for: error))
+        }
+    }
+
+    private func reason(for error: any Error) -> String {
+        guard showsPayloads, case EncodingError.invalidValue(_, let context) = error else {
+            return printer.describe(error)
+        }
+        return context.debugDescription
+    }
+
+    private mutating func note(_ type: Any.Type, _ role: String, because cause: String) {
+        guard typesWithProblems.insert(ObjectIdentifier(type)).inserted else { return }
+        problems.append(
+            "The recorder could not encode \(role) \(qualifiedName(of: type)), so the recording is incomplete. \(cause)"
+        )
+    }
+
+    private mutating func name(of type: Any.Type) -> String {
+        if let name = typeNames[ObjectIdentifier(type)] { return name }
+        let name = recordedName(of: type)
+        typeNames[ObjectIdentifier(type)] = name
+        return name
+    }
+}
+
+/// A type's name in a recording. It starts with the module, since two features may each have an `Action`.
+func recordedName(of type: Any.Type) -> String {
+    let module = String(reflecting: type).prefix { $0 != "." }.split(separator: ":").last ?? ""
+    return "\(module).\(qualifiedName(of: type))"
+}
+
+extension JSON {
+    /// The keys alone, with a mark in place of every other value.
+    fileprivate var outline: JSON {
+        members.map { .object($0.map { Member($0.key, $0.value.outline) }) } ?? "…"
+    }
+}
+
+extension StateChange {
+    fileprivate var outline: StateChange {
+        switch operation {
+        case .add(let value): StateChange(.add(value.outline), at: path)
+        case .replace(let value): StateChange(.replace(value.outline), at: path)
+        case .remove, .move: self
+        }
+    }
+}

@@ -1,0 +1,122 @@
+import Foundation
+import Sluice
+
+/// Rebuilds the state at any step of a recording from its actions alone. No middleware or effect runs.
+///
+/// ```swift
+/// let replay = try Replay(Recording(contentsOf: file), reducer: appReducer)
+/// let last = try replay.finalState()
+/// if let divergence = try replay.firstDivergence() { print(divergence) }
+/// ```
+///
+/// The recording must have payloads, and the actions that changed the state must be `Codable`. An action whose
+/// type no reducer names, and which changed nothing when it was recorded, is passed over.
+public struct Replay<State: Codable>: Sendable {
+    private let recording: Recording
+    private let reducer: Reducer<State>
+    private let reviver: Reviver
+
+    /// Prepares a replay.
+    ///
+    /// - Parameters:
+    ///   - recording: What to replay, from its own starting state.
+    ///   - reducer: Today's reducer for the whole of the recorded state.
+    ///   - types: The types that the reducer does not name itself: actions that it takes only through a
+    ///     protocol, and the errors and events that it looks for in a `SideEffectError`.
+    ///   - secretStandIns: Values for masked secrets, one for each type. `String` and `Int` need none.
+    /// - Throws: If the recording has no payloads, or its starting state is not a `State`.
+    public init(
+        _ recording: Recording, reducer: Reducer<State>, types: [any Decodable.Type] = [],
+        secretStandIns: [any Sendable] = []
+    ) throws(RecordingError) {
+        self.recording = recording
+        self.reducer = reducer
+        reviver = Reviver(
+            types: reducer.actionTypes + reducer.idTypes + types, secretStandIns: secretStandIns)
+        _ = try begin()
+    }
+
+    /// The state that today's reducers give after a step. Step 0 is the start, as in the inspector.
+    ///
+    /// - Throws: If there is no such step, or an action up to it cannot be decoded.
+    public func state(at step: Int) throws(RecordingError) -> State {
+        guard 0...recording.stepCount ~= step else {
+            throw RecordingError("there is no step \(step): the steps run from 0 to \(recording.stepCount)")
+        }
+        var (reader, state) = try begin()
+        while reader.step < step, let entry = try reader.next() {
+            try reduce(&state, by: entry, line: reader.line)
+        }
+        return state
+    }
+
+    /// The state that today's reducers give after the last step.
+    public func finalState() throws(RecordingError) -> State {
+        try state(at: recording.stepCount)
+    }
+
+    /// The first step after which today's reducers disagree with the recording, or `nil` if they never do.
+    ///
+    /// States are compared as they encode, with their secrets masked.
+    /// - Throws: If an action cannot be decoded, or a state could not be encoded, then or now.
+    public func firstDivergence() throws(RecordingError) -> ReplayDivergence? {
+        var (reader, state) = try begin()
+        if let divergence = try compare(state, with: reader, after: nil) { return divergence }
+        while let entry = try reader.next() {
+            guard entry.wasReduced else { continue }
+            try reduce(&state, by: entry, line: reader.line)
+            if let divergence = try compare(state, with: reader, after: entry) { return divergence }
+        }
+        return nil
+    }
+
+    private func begin() throws(RecordingError) -> (RecordingReader, State) {
+        let reader = try RecordingReader(data: recording.data)
+        guard reader.header.hasPayloads else {
+            throw RecordingError("the recording holds names only; record with `payloads: .shown` to replay")
+        }
+        try requireState(error: reader.header.stateError, line: reader.line)
+        do { return (reader, try reviver.decode(State.self, from: reader.header.state)) } catch {
+            throw RecordingError(error.reason, line: reader.line)
+        }
+    }
+
+    private func reduce(_ state: inout State, by entry: RecordingEntry, line: Int) throws(RecordingError) {
+        guard entry.wasReduced else { return }
+        do {
+            guard let action = try reviver.action(of: entry) else { return }
+            reducer.reduce(into: &state, action: action, at: try reviver.address(of: entry))
+        } catch {
+            throw RecordingError(error.reason, line: line)
+        }
+    }
+
+    private func compare(_ state: State, with reader: RecordingReader, after entry: RecordingEntry?)
+        throws(RecordingError) -> ReplayDivergence?
+    {
+        try requireState(error: entry?.stateError, line: reader.line)
+        let replayed: JSON
+        do { replayed = try StableEncoder().encode(state) } catch {
+            throw RecordingError(
+                "today's state cannot be encoded: \(MessageName(of: error))", line: reader.line)
+        }
+        let recorded = reader.state.json
+        guard recorded != replayed else { return nil }
+
+        var hints: [String] = []
+        if recording.data.range(of: Data(#""$secret""#.utf8)) != nil {
+            hints.append(
+                "Secrets are replayed as stand-ins, so a reducer that reads one may answer differently.")
+        }
+        if let entry, reviver.isPartlyRebuilt(entry) {
+            hints.append("A reducer sees the real error and event only if they are Codable and in `types`.")
+        }
+        return ReplayDivergence(
+            step: reader.step, line: reader.line, entry: entry, recorded: recorded, replayed: replayed,
+            hints: hints)
+    }
+
+    private func requireState(error: String?, line: Int) throws(RecordingError) {
+        if let error { throw RecordingError("the state could not be recorded: \(quoted(error))", line: line) }
+    }
+}

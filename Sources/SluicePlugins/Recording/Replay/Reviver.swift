@@ -1,0 +1,120 @@
+import Foundation
+import Sluice
+
+/// Turns the names and JSON of a recording back into values, of types that it was given and no others.
+struct Reviver: Sendable {
+    private let typesByName: [String: [Any.Type]]
+    /// For types that have moved to another module. Only an action that changed the state is looked up here:
+    /// any other may be a namesake that was meant for middleware.
+    private let typesByShortName: [Substring: [Any.Type]]
+    private let decoder = JSONDecoder()
+
+    init(types: [Any.Type], secretStandIns: [any Sendable]) {
+        let distinct = Dictionary(types.map { (ObjectIdentifier($0), $0) }) { first, _ in first }.values
+        typesByName = Dictionary(grouping: distinct, by: recordedName)
+        typesByShortName = Dictionary(grouping: distinct) { qualifiedName(of: $0)[...] }
+        decoder.userInfo[.secretStandIns] = secretStandIns
+        decoder.nonConformingFloatDecodingStrategy = .convertFromString(
+            positiveInfinity: "Infinity", negativeInfinity: "-Infinity", nan: "NaN")
+    }
+
+    /// The action of a step, or nil if the replay can do without it.
+    func action(of entry: RecordingEntry) throws(Damage) -> (any ActionProtocol)? {
+        if Self.isFailure(entry) { return try failure(from: entry.value ?? [:]) }
+        let isNeeded = !entry.changes.isEmpty || entry.stateError != nil
+        guard let type = try type(named: entry.type ?? "", mayHaveMoved: isNeeded) else {
+            guard isNeeded else { return nil }
+            throw Damage("\(entry.name) changed the state, but no reducer names its type; add it to `types`")
+        }
+        guard let json = entry.value else {
+            let reason = entry.valueError.map { ": " + quoted($0) } ?? ""
+            throw Damage("\(entry.name) was recorded without its value\(reason)")
+        }
+        guard let action = try decode(type, from: json) as? any ActionProtocol else {
+            throw Damage("\(entry.name) is not an action")
+        }
+        return action
+    }
+
+    func address(of entry: RecordingEntry) throws(Damage) -> Address {
+        Address(
+            try entry.instance.map { level throws(Damage) in
+                // With no reducer lifted by this scope, its id has no type here and nothing reads it.
+                guard let name = level.idType, let type = try type(named: name) else {
+                    return Address.Step(scope: level.scope)
+                }
+                guard let json = level.id else {
+                    throw Damage("the id type \(quoted(name)) was not Encodable")
+                }
+                return Address.Step(scope: level.scope, id: try decode(type, from: json) as? any Hashable)
+            })
+    }
+
+    func isPartlyRebuilt(_ entry: RecordingEntry) -> Bool {
+        Self.isFailure(entry) && ["error", "event"].contains { (try? typedValue(entry.value?[$0])) == nil }
+    }
+
+    func decode<Value: Decodable>(_ type: Value.Type, from json: JSON) throws(Damage) -> Value {
+        var bytes: [UInt8] = []
+        json.write(to: &bytes)
+        do { return try decoder.decode(type, from: Data(bytes)) } catch {
+            throw Damage("cannot decode \(qualifiedName(of: type)): \(Self.describe(error))")
+        }
+    }
+
+    private func decode(_ type: Any.Type, from json: JSON) throws(Damage) -> Any {
+        guard let decodable = type as? any Decodable.Type else {
+            throw Damage("\(qualifiedName(of: type)) is not Decodable")
+        }
+        return try decode(decodable, from: json) as any Decodable
+    }
+
+    private func failure(from json: JSON) throws(Damage) -> SideEffectError {
+        SideEffectError(
+            originalEvent: try typedValue(json["event"]) as? any EventProtocol,
+            error: try typedValue(json["error"]) as? any Error ?? RecordedFailure(json: json))
+    }
+
+    private func typedValue(_ json: JSON?) throws(Damage) -> Any? {
+        guard let name = json?["type"]?.string, let value = json?["value"], let type = try type(named: name)
+        else { return nil }
+        return try decode(type, from: value)
+    }
+
+    private func type(named name: String, mayHaveMoved: Bool = true) throws(Damage) -> Any.Type? {
+        let candidates =
+            typesByName[name] ?? (mayHaveMoved ? typesByShortName[name.withoutModule] : nil) ?? []
+        guard candidates.count <= 1 else { throw Damage("several types could be \(quoted(name))") }
+        return candidates.first
+    }
+
+    private static func isFailure(_ entry: RecordingEntry) -> Bool { entry.type == "Sluice.SideEffectError" }
+
+    private static func describe(_ error: any Error) -> String {
+        func place(_ keys: [any CodingKey]) -> String {
+            quoted(StateChange.pointer(to: keys.map { $0.intValue.map(String.init) ?? $0.stringValue }))
+        }
+        switch error as? DecodingError {
+        case .keyNotFound(let key, let context):
+            return "there is no value at \(place(context.codingPath + [key]))"
+        case .typeMismatch(_, let context), .valueNotFound(_, let context), .dataCorrupted(let context):
+            let reason = shortened(context.debugDescription).escapingControls
+            return context.codingPath.isEmpty ? reason : "at \(place(context.codingPath)): \(reason)"
+        default:
+            return ValuePrinter(payloads: .shown).describe(error)
+        }
+    }
+}
+
+extension RecordingEntry {
+    /// The type and case of a message, fit for a terminal.
+    var name: String {
+        shortened((type ?? "").withoutModule + (caseName.map { "." + $0 } ?? "")).escapingControls
+    }
+}
+
+extension String {
+    fileprivate var withoutModule: Substring {
+        firstIndex(of: ".").map { self[index(after: $0)...] } ?? self[...]
+    }
+}

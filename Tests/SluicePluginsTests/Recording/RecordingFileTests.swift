@@ -1,0 +1,59 @@
+import Foundation
+import Sluice
+import SluicePlugins
+import Testing
+
+@MainActor @Suite final class RecordingFileTests {
+    private let file = URL.temporaryDirectory.appending(path: "recording-\(UUID()).jsonl")
+
+    deinit { try? FileManager.default.removeItem(at: file) }
+
+    private func refusal(of file: URL) -> String? {
+        #expect(throws: RecordingError.self) { try RecorderMiddleware<Chores>(writingTo: file) }?.reason
+    }
+
+    @Test func `Each step is in the file when the call that sent it returns`() throws {
+        let store = Chores.store(try RecorderMiddleware(writingTo: file, payloads: .shown))
+        #expect(try Recording(contentsOf: file).stepCount == 0)
+        store.dispatch(Chores.Event.didAdd("Dust"))
+        #expect(try Replay(Recording(contentsOf: file), reducer: Chores.reducer).finalState() == store.state)
+
+        let permissions = try FileManager.default.attributesOfItem(atPath: file.path)[.posixPermissions]
+        #expect(permissions as? Int == 0o600)
+    }
+
+    @Test func `An earlier recording is replaced`() throws {
+        try Data(contentsOf: Chores.fixture).write(to: file)
+        Chores.store(try RecorderMiddleware(writingTo: file)).trigger(Chores.Action.synced)
+        #expect(try Recording(contentsOf: file).stepCount == 1)
+    }
+
+    @Test func `Any other file is left alone`() throws {
+        let library = Data(#"{"watched":[1,2]}"#.utf8)
+        try library.write(to: file)
+        #expect(refusal(of: file)?.hasSuffix("exists and is not a recording, so it is not replaced") == true)
+        #expect(try Data(contentsOf: file) == library)
+    }
+
+    @Test func `A second recorder on the same file is refused`() throws {
+        let store = Chores.store(try RecorderMiddleware(writingTo: file))
+        #expect(refusal(of: file)?.hasPrefix("another recorder is writing") == true)
+        store.trigger(Chores.Action.synced)
+        #expect(try Recording(contentsOf: file).stepCount == 1)
+    }
+
+    @Test func `A missing folder is an error at once`() {
+        #expect(refusal(of: file.appending(path: "inside"))?.hasSuffix("No such file or directory") == true)
+    }
+
+    #if os(Linux)
+    @Test func `A full disk stops the recording with one report, and the store goes on`() throws {
+        let store = Chores.store(try RecorderMiddleware(writingTo: URL(filePath: "/dev/full")))
+        var issues: [String] = []
+        store.onIssue = { issues.append($0.description) }
+        store.dispatch(Chores.Event.didAdd("Dust"))
+        #expect(issues == [#"The recording has stopped: cannot write "/dev/full": No space left on device."#])
+        #expect(store.state.rows.count == 1)
+    }
+    #endif
+}
