@@ -23,14 +23,20 @@ struct Rendering {
     }
 
     /// Writes a value that stands alone, so that a case needs the name of its type.
-    mutating func writeRoot(_ value: Any) {
-        let isShown = printer.payloads == .shown
-        if case .enumCase(let name, _) = Shape(of: value) {
-            append(isShown ? typeName(of: value) : "\(typeName(of: value)).\(name)")
-        } else if !isShown {
-            append(typeName(of: value))
+    mutating func writeRoot(_ value: Any, typeName: String) {
+        switch (Shape(of: value), printer.payloads) {
+        case (.enumCase(let name, _), .hidden):
+            append("\(typeName).\(name)")
+        case (_, .hidden):
+            append(typeName)
+        case (.enumCase, .shown):
+            append(typeName)
+            write(value)
+        case (.record(let fields), .shown):
+            write(record: value, named: typeName, fields, depth: 0)
+        case (_, .shown):
+            write(value)
         }
-        if isShown { write(value) }
     }
 
     mutating func write(_ value: Any, depth: Int = 0) {
@@ -46,7 +52,7 @@ struct Rendering {
             append(".\(name)")
             if !fields.isEmpty { write(fields, depth: depth) }
         case .record(let fields):
-            write(record: value, fields, depth: depth)
+            write(record: value, named: "\(type(of: value))", fields, depth: depth)
         case .list(let list):
             let elements = list.first(width(at: depth))
             writeItems(elements, of: list.count) { $0.write($1, depth: depth + 1) }
@@ -63,8 +69,7 @@ struct Rendering {
         append(shown.endIndex == string.endIndex ? "\"" : "\"…")
     }
 
-    private mutating func write(record: Any, _ fields: [Shape.Field], depth: Int) {
-        let name = typeName(of: record)
+    private mutating func write(record: Any, named name: String, _ fields: [Shape.Field], depth: Int) {
         if let type = record as? Any.Type { return append("\(type).self") }
         if type(of: record) is NSError.Type, let error = record as? NSError {
             return append("\(name)(domain: \(error.domain), code: \(error.code))")
@@ -127,10 +132,6 @@ struct Rendering {
             room -= escaped.unicodeScalars.count
             text += isFull ? "…" : escaped
         }
-    }
-
-    private func typeName(of value: Any) -> String {
-        String(describing: type(of: value))
     }
 }
 

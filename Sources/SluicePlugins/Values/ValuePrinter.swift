@@ -34,8 +34,12 @@ public struct ValuePrinter: Sendable {
 
     /// The value on one line. With payloads hidden, that is the name of its type and, for an enum, of its case.
     public func describe(_ value: Any) -> String {
+        describe(value, typeName: "\(type(of: value))")
+    }
+
+    func describe(_ value: Any, typeName: String) -> String {
         var rendering = Rendering(self)
-        rendering.writeRoot(value)
+        rendering.writeRoot(value, typeName: typeName)
         return rendering.text
     }
 

@@ -1,0 +1,42 @@
+import Foundation
+
+extension LogEntry {
+    /// The entry as one line of JSON. A member that does not apply is left out.
+    public var json: String {
+        JSON(omittingNil: [
+            "time": .string(date.formatted(Date.ISO8601FormatStyle(includingFractionalSeconds: true))),
+            "level": .string("\(level)"),
+            "kind": .string(kind.rawValue),
+            kind == .effect ? "name" : "message": subject.map(JSON.string),
+            "outcome": outcome.map(JSON.string),
+            "error": error.map(JSON.string),
+            "id": JSON(id),
+            "parent": parent.map { JSON($0) },
+            "root": JSON(root),
+            "effect": effect.map { JSON($0) },
+            "depth": JSON(depth),
+            "instance": instance.map(JSON.string),
+            "site": .string(site.description.escapingControls),
+            "seconds": duration.map { JSON($0.inSeconds) },
+            "reducedAs": replacements.isEmpty ? nil : JSON.array(replacements.map(JSON.string)),
+            "changes": diff.map { JSON.array($0.changes.map(\.json)) },
+            "moreChanges": diff?.isTruncated == true ? JSON.bool(true) : nil,
+        ]).text
+    }
+}
+
+extension ValueDiff.Change {
+    fileprivate var json: JSON {
+        let (word, origin): (String, Int?) =
+            switch kind {
+            case .changed: ("changed", nil)
+            case .inserted: ("inserted", nil)
+            case .removed: ("removed", nil)
+            case .moved(let position): ("moved", position)
+            }
+        return JSON(omittingNil: [
+            "path": .string(path), "kind": .string(word), "from": origin.map { JSON($0) },
+            "old": old.map(JSON.string), "new": new.map(JSON.string),
+        ])
+    }
+}

@@ -1,0 +1,73 @@
+import Sluice
+
+/// Middleware that writes what a store does, indented by cause, so that one tap reads as one story.
+///
+/// ```text
+/// event Shelf.Event.didTap  #1 · 38µs · Shelf/ShelfView.swift:21
+///   effect started  #3 ← #1 · Shelf/ShelfMiddleware.swift:14
+///   action Shelf.Action.setWatched  #2 ← #1 · 4µs
+///     ~ movies[3].watched
+/// ```
+///
+/// It may stand anywhere in a pipeline, and takes no message. Lifted, it shows the changes to that part of the
+/// state; in a scope, it hears only that instance. Make one for each store or instance. They can share a sink.
+public struct LoggerMiddleware<State>: MonitoringMiddleware {
+    private let narrator: Narrator
+
+    /// Creates a logger.
+    ///
+    /// - Parameters:
+    ///   - level: The least important level that is written.
+    ///   - payloads: Whether values are written, or only names and paths.
+    ///   - sink: Where the entries go.
+    ///   - filter: Whether to log a message. One that it refuses is never formatted, and the state is not
+    ///     copied for it. The effects that it starts are left out too, unless they fail.
+    public init(
+        level: LogEntry.Level = .debug, payloads: Payloads = .hidden, to sink: LogSink = .standardError(),
+        filter: ((MessageRecord) -> Bool)? = nil
+    ) {
+        narrator = Narrator(level: level, payloads: payloads, sink: sink, filter: filter)
+    }
+
+    /// Does nothing.
+    public func start(context: MiddlewareContext<State>) {}
+
+    /// Decides whether to log the message, and starts to time it.
+    public func willHandle(_ message: MessageRecord, context: MiddlewareContext<State>) {
+        if narrator.admits(message) { narrator.open(at: context.clock.now) }
+    }
+
+    /// Keeps the state from before the action, if a diff will be written.
+    public func willReduce(_ action: MessageRecord, context: MiddlewareContext<State>) {
+        narrator.current?.willReduce(action, state: context.state)
+    }
+
+    /// Keeps the state from after the action, if a diff will be written.
+    public func didReduce(_ action: MessageRecord, context: MiddlewareContext<State>) {
+        narrator.current?.didReduce(state: context.state)
+    }
+
+    /// Writes the message, and then what happened while it was handled.
+    public func didHandle(
+        _ message: MessageRecord, outcome: MessageOutcome, context: MiddlewareContext<State>
+    ) {
+        if narrator.current != nil || outcome == .untaken { narrator.close(message, outcome, in: context) }
+    }
+
+    /// Writes the message with the reason.
+    public func didDrop(_ message: MessageRecord, reason: DropReason, context: MiddlewareContext<State>) {
+        narrator.noteDrop(of: message, reason, in: context)
+    }
+
+    /// Writes that the effect started.
+    public func effectDidStart(_ effect: EffectRecord, context: MiddlewareContext<State>) {
+        narrator.noteStart(of: effect, in: context)
+    }
+
+    /// Writes how the effect ended, and how long it ran.
+    public func effectDidEnd(
+        _ effect: EffectRecord, outcome: EffectOutcome, context: MiddlewareContext<State>
+    ) {
+        narrator.noteEnd(of: effect, outcome, in: context)
+    }
+}
