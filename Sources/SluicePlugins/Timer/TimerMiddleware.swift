@@ -1,0 +1,105 @@
+import Sluice
+
+/// Middleware that sends events or actions after a delay or at an interval, on the store's clock.
+///
+/// ```swift
+/// Pipeline<App> {
+///     TimerMiddleware(.every(.seconds(30), dispatch: Feed.refresh), while: \.isVisible)
+///     Pipeline.on(event: Saved.self) { _, context in
+///         context.trigger(TimerAction.start("toast", .once(after: .seconds(3), trigger: Toast.hide)))
+///     }
+/// }
+/// ```
+///
+/// Any timer middleware serves the ``TimerAction``s of its own instance, and may also have one timer that follows
+/// the state. Timers end with their instance. Each tick begins a chain of its own, so `dispatchAndWait` does
+/// not wait for a timer, and a tick joins no earlier trace or undo step.
+public final class TimerMiddleware<State>: ActionMiddleware {
+    private let timers = Timers()
+    private let follow: ((Timers, MiddlewareContext<State>) -> StateSubscription)?
+    private var subscription: StateSubscription?
+    private var home: Address?
+
+    /// Creates middleware that runs the timers that ``TimerAction``s ask for.
+    public init() {
+        follow = nil
+    }
+
+    /// Creates middleware with a timer that starts when `isOn` becomes true, and stops when it becomes false.
+    ///
+    /// While `isPaused` is true, the timer keeps the time left until its next tick.
+    public convenience init(
+        _ plan: TimerPlan, while isOn: @escaping (State) -> Bool = { _ in true },
+        pausedWhile isPaused: @escaping (State) -> Bool = { _ in false }
+    ) {
+        self.init(while: { isOn($0) ? true : nil }, pausedWhile: isPaused, plan: { (_: Bool) in plan })
+    }
+
+    /// Creates middleware with a timer that starts when `id` returns a value, starts afresh when that value
+    /// changes, and stops when it is `nil`.
+    ///
+    /// Use it when the interval or the message depends on the state. While `isPaused` is true, the timer keeps
+    /// the time left until its next tick.
+    public init<ID: Equatable>(
+        while id: @escaping (State) -> ID?, pausedWhile isPaused: @escaping (State) -> Bool = { _ in false },
+        plan: @escaping (ID) -> TimerPlan
+    ) {
+        follow = { timers, context in
+            let key = timers.ownKey
+            var last: (id: ID?, isPaused: Bool) = (nil, false)
+            return context.subscribe { state in
+                let wanted = (id: id(state), isPaused: isPaused(state))
+                guard wanted.id != last.id || wanted.isPaused != last.isPaused else { return }
+                if wanted.id != last.id {
+                    timers.stop(key, in: context)
+                    if let id = wanted.id { timers.start(key, plan(id), in: context) }
+                }
+                if wanted.isPaused { timers.pause(key, in: context) } else { timers.resume(key, in: context) }
+                last = wanted
+            }
+        }
+    }
+
+    /// Begins to follow the state, if it has a timer that does.
+    public func start(context: MiddlewareContext<State>) {
+        guard home == nil else {
+            return context.reportIssue(
+                "One TimerMiddleware was started twice. Make a new one for each store and instance.")
+        }
+        home = context.senderAddress
+        subscription = follow?(timers, context)
+    }
+
+    /// Carries out an action of this instance, and passes on one that came from beneath it.
+    public func handle(action: TimerAction, context: MiddlewareContext<State>, next: NextAction) {
+        Receipt.current?.sign()
+        guard home == nil || context.senderAddress == home else { return handOn(action, context, next) }
+        switch action {
+        case .start(let name, let plan): timers.start(.named(name), plan, in: context)
+        case .stop(let name): timers.stop(.named(name), in: context)
+        case .pause(let name): timers.pause(.named(name), in: context)
+        case .resume(let name): timers.resume(.named(name), in: context)
+        }
+    }
+
+    /// A tick sent from here would not reach the instance that asked for it.
+    private func handOn(_ action: TimerAction, _ context: MiddlewareContext<State>, _ next: NextAction) {
+        let receipt = Receipt()
+        Receipt.$current.withValue(receipt) { next(action) }
+        if receipt.isSigned { return }
+        context.reportIssue(
+            "A TimerAction from \(context.senderAddress) found no TimerMiddleware in that instance. "
+                + "Add one to the pipeline of its scope.")
+    }
+}
+
+/// Tells a timer middleware whether another one, later in the pipeline, got the action that it passed on.
+private struct Receipt {
+    @TaskLocal static var current: Receipt?
+
+    private let signed = Locked(false)
+
+    var isSigned: Bool { signed.withLock { $0 } }
+
+    func sign() { signed.withLock { $0 = true } }
+}
