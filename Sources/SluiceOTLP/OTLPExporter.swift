@@ -102,14 +102,18 @@ public final class OTLPExporter: Sendable {
     ///
     /// It leaves out whichever of the two the configuration has turned off.
     ///
-    /// - Parameter payloads: Whether spans carry the values in messages and errors, and the ids of instances.
-    public func middleware<State>(payloads: Payloads = .hidden) -> Pipeline<State> {
+    /// - Parameters:
+    ///   - payloads: Whether spans carry the values in messages and errors, and the ids of instances.
+    ///   - monitorsReducers: Whether the metrics time the reducers too.
+    public func middleware<State>(payloads: Payloads = .hidden, monitorsReducers: Bool = false) -> Pipeline<
+        State
+    > {
         Pipeline {
             if configuration.traces != nil {
                 TracingMiddleware<State>(sampling: configuration.sampling, payloads: payloads, to: record)
             }
             if configuration.metrics != nil {
-                MetricsMiddleware<State>(metrics)
+                MetricsMiddleware<State>(metrics, monitorsReducers: monitorsReducers)
             }
         }
     }

@@ -7,7 +7,7 @@ import Testing
     private let watch = Shop.Watch()
 
     private func makeStore() -> Store<Shop.State> {
-        Shop.store(MetricsMiddleware(metrics), watch: watch)
+        Shop.store(MetricsMiddleware(metrics, monitorsReducers: true), watch: watch)
     }
 
     @Test func `messages are counted by type`() {
@@ -28,6 +28,12 @@ import Testing
         #expect(action.reducing.sum == 0.25)
     }
 
+    @Test func `reducers are timed only on request`() {
+        Shop.store(MetricsMiddleware(metrics)).trigger(Shop.Action.add(1))
+        #expect(metrics.snapshot.actions["Shop.Action"]?.reducing.count == 0)
+        #expect(!metrics.snapshot.prometheusText.contains("sluice_reduce"))
+    }
+
     @Test func `an action is counted as it was sent, whatever middleware makes of it`() throws {
         struct Twice: ActionMiddleware {
             func handle(action: Shop.Action, context: MiddlewareContext<Shop.State>, next: NextAction) {
@@ -36,7 +42,7 @@ import Testing
                 next(action)
             }
         }
-        let store = Shop.store(Twice() <> MetricsMiddleware(metrics), watch: watch)
+        let store = Shop.store(Twice() <> MetricsMiddleware(metrics, monitorsReducers: true), watch: watch)
         store.trigger([Shop.Action.work(.seconds(1)), Shop.Action.add(1)])
         let action = try #require(metrics.snapshot.actions["Shop.Action"])
         #expect(action.handled == 2)

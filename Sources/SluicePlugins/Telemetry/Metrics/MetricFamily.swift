@@ -45,7 +45,7 @@ extension MetricsSnapshot {
                 points: .histogram(all.map { ($0.labels, $0.value.duration) })),
             MetricFamily(
                 name: "sluice.reduce.duration", unit: "s", help: "Time that an action took in reducers.",
-                points: .histogram(actions.map { ($0.labels, $0.value.reducing) })),
+                points: .histogram(actions.map { ($0.labels, $0.value.reducing) }.filter { $1.count > 0 })),
             MetricFamily(
                 name: "sluice.queue.depth", unit: "{message}",
                 help: "Other messages waiting when a store took one.",

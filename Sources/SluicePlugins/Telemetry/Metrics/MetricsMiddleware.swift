@@ -4,41 +4,49 @@ import Sluice
 ///
 /// It sees every message wherever it stands in the pipeline, and reads no payload and no state.
 public struct MetricsMiddleware<State>: MonitoringMiddleware {
+    /// Whether the time that actions spend in reducers is measured apart from their whole time.
+    public let monitorsReducers: Bool
+
     private let metrics: StoreMetrics
     private let meter: Meter
 
     /// Creates middleware that writes to `metrics`, which other stores may share.
-    public init(_ metrics: StoreMetrics) {
+    ///
+    /// - Parameters:
+    ///   - metrics: Where the figures go.
+    ///   - monitorsReducers: Whether to time the reducers too, which about doubles the cost to an action.
+    public init(_ metrics: StoreMetrics, monitorsReducers: Bool = false) {
+        self.monitorsReducers = monitorsReducers
         self.metrics = metrics
         meter = Meter(table: metrics.nextShard())
     }
 
     /// Gives each store timings of its own.
-    public func forNewStore() -> Self { Self(metrics) }
+    public func forNewStore() -> Self { Self(metrics, monitorsReducers: monitorsReducers) }
 
     /// Does nothing.
     public func start(context: MiddlewareContext<State>) {}
 
     /// Starts timing the message.
     public func willHandle(_ message: MessageRecord, context: MiddlewareContext<State>) {
-        meter.beginMessage(at: context.clock.now)
+        meter.beginMessage(at: meter.now(on: context.clock))
     }
 
     /// Starts timing the reducers.
     public func willReduce(_ action: MessageRecord, context: MiddlewareContext<State>) {
-        meter.beginReducing(at: context.clock.now)
+        if monitorsReducers { meter.beginReducing(at: meter.now(on: context.clock)) }
     }
 
     /// Stops timing the reducers.
     public func didReduce(_ action: MessageRecord, context: MiddlewareContext<State>) {
-        meter.endReducing(at: context.clock.now)
+        if monitorsReducers { meter.endReducing(at: meter.now(on: context.clock)) }
     }
 
     /// Records the message's times and the depth of the queue.
     public func didHandle(
         _ message: MessageRecord, outcome: MessageOutcome, context: MiddlewareContext<State>
     ) {
-        meter.end(message, at: context.clock.now)
+        meter.end(message, at: meter.now(on: context.clock))
     }
 
     /// Counts the dropped message.
@@ -48,13 +56,13 @@ public struct MetricsMiddleware<State>: MonitoringMiddleware {
 
     /// Counts the effect as running.
     public func effectDidStart(_ effect: EffectRecord, context: MiddlewareContext<State>) {
-        meter.begin(effect, at: context.clock.now)
+        meter.begin(effect, at: meter.now(on: context.clock))
     }
 
     /// Records the effect's outcome and time.
     public func effectDidEnd(
         _ effect: EffectRecord, outcome: EffectOutcome, context: MiddlewareContext<State>
     ) {
-        meter.end(effect, outcome: outcome, at: context.clock.now)
+        meter.end(effect, outcome: outcome, at: meter.now(on: context.clock))
     }
 }
