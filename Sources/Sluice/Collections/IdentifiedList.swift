@@ -1,5 +1,3 @@
-import Synchronization
-
 /// An ordered collection that finds an element by its id in constant time, and whose copies share storage.
 ///
 /// ```swift
@@ -178,7 +176,7 @@ extension IdentifiedList {
         let hash = id.hashValue
         let first = positions.firstPosition(hash: hash) { holds(id, at: $0) }
         positions.insert(position, hash: hash, first: first)
-        membership = newMembershipStamp()
+        membership = uniqueNumber()
     }
 
     @inlinable mutating func unregister(_ id: Element.ID, at position: Int) {
@@ -186,7 +184,7 @@ extension IdentifiedList {
         // After an edit the element at `position` no longer has this id, so `holds` alone would miss it.
         let first = positions.firstPosition(hash: hash) { $0 == position || holds(id, at: $0) }
         if let first { positions.remove(position, hash: hash, first: first) }
-        membership = newMembershipStamp()
+        membership = uniqueNumber()
     }
 }
 
@@ -197,10 +195,4 @@ extension IdentifiedList {
     let before = (start..<destination).filter { !moved.contains($0) }
     let after = (destination..<end).filter { !moved.contains($0) }
     return (start..<end, before + moved.sorted() + after)
-}
-
-private let lastMembershipStamp = Atomic<UInt64>(0)
-
-@usableFromInline func newMembershipStamp() -> UInt64 {
-    lastMembershipStamp.add(1, ordering: .relaxed).newValue
 }

@@ -14,6 +14,7 @@ public struct ActionStream: Sendable {
     /// The work of ``run(_:)``. It starts on the store's actor.
     public typealias Body = nonisolated(nonsending) @Sendable (Send) async throws -> Void
 
+    /// A merge of merges is kept flat, and a concat of concats, so that one built in a loop does not nest.
     enum Node: Sendable {
         case messages([Message])
         case body(Work)
@@ -67,14 +68,15 @@ public struct ActionStream: Sendable {
     public static func merge(_ streams: ActionStream...) -> ActionStream { merge(streams) }
 
     /// Runs a list of streams at the same time, until all have ended. An error in one cancels the others.
-    public static func merge(_ streams: [ActionStream]) -> ActionStream { ActionStream(.merge(streams)) }
+    public static func merge(_ streams: [ActionStream]) -> ActionStream {
+        ActionStream(.merge(streams.flatMap { if case .merge(let inner) = $0.node { inner } else { [$0] } }))
+    }
 
     /// Runs streams one after another. When one fails or is cancelled, those after it do not run.
     public static func concat(_ streams: ActionStream...) -> ActionStream { concat(streams) }
 
     /// Runs a list of streams one after another. When one fails or is cancelled, those after it do not run.
     public static func concat(_ streams: [ActionStream]) -> ActionStream {
-        // Flat, so that a sequence built up in a loop does not nest as deep as it is long.
         ActionStream(
             .concat(streams.flatMap { if case .concat(let inner) = $0.node { inner } else { [$0] } }))
     }

@@ -21,7 +21,7 @@ final class BodyJob: Job, Recipient {
     override func begin() {
         guard engine.isMonitored else { return startTask() }
         var monitors: [Monitor] = []
-        engine.tellMonitors(of: run.instance) { monitors.append($0) }
+        run.instance.tellMonitors { monitors.append($0) }
         startTask(inside: monitors[...], record: run.record)
     }
 

@@ -3,7 +3,7 @@ final class EffectTable {
     @exclusivity(unchecked) private var running: [Run] = []
     var lanes: [EffectID: Lane] = [:]
     private var windows: [EffectID: ThrottleWindow] = [:]
-    private var windowsAfterSweep = 8
+    @exclusivity(unchecked) private var nextSweep: StoreClock.Instant?
 
     /// The runs under way, oldest first.
     var runs: [Run] { running.sorted { $0.id < $1.id } }
@@ -34,15 +34,20 @@ final class EffectTable {
         if lanes.isEmpty && lanes.capacity > 64 { lanes = [:] }
     }
 
-    /// A window outlives the run that opened it, and has no task to end it, so ended ones are swept as others come.
-    func window(for id: EffectID, now: StoreClock.Instant) -> ThrottleWindow {
+    func window(for id: EffectID, length: Duration, now: StoreClock.Instant) -> ThrottleWindow {
         if let window = windows[id] { return window }
-        if windows.count >= windowsAfterSweep * 2 {
-            windows = windows.filter { $0.value.end > now || $0.value.holder != nil }
-            windowsAfterSweep = max(windows.count, 8)
-        }
         let window = ThrottleWindow(end: now)
         windows[id] = window
+        if nextSweep == nil { nextSweep = now.advanced(by: length) }
         return window
+    }
+
+    /// A window outlives the run that opened it, and has no task to end it, so later runs sweep up those that are past.
+    @inline(__always) func forgetPastWindows(on clock: StoreClock) {
+        guard let nextSweep else { return }
+        let now = clock.now
+        guard now >= nextSweep else { return }
+        windows = windows.filter { $0.value.end > now || $0.value.holder != nil }
+        self.nextSweep = windows.values.map(\.end).max()
     }
 }

@@ -36,6 +36,9 @@ class Job {
     /// Lets go of whatever is still under way. It is called once, when the job ends in any way.
     func stop() {}
 
+    /// Called once the jobs above have acted on its end.
+    func didEnd() {}
+
     func child(_ child: Job, endedWith outcome: EffectOutcome) { end(outcome) }
 
     /// Passes a message that `source` sent up towards the store.
@@ -55,8 +58,12 @@ class Job {
         if isOver { return }
         isOver = true
         stop()
-        guard let parent else { return run.end(outcome, of: self) }
-        if !parent.isOver { parent.child(self, endedWith: outcome) }
+        if let parent {
+            if !parent.isOver { parent.child(self, endedWith: outcome) }
+        } else {
+            run.end(outcome, of: self)
+        }
+        didEnd()
     }
 
     /// Cancels it if it is under way, leaving what it sent alone if it has already ended.

@@ -98,8 +98,8 @@ class KeyedJob: WrappingJob {
         launch(stream)
     }
 
-    override func stop() {
-        super.stop()
+    /// The next in line starts only now, so that what this one's failure sends comes before what that one does.
+    override func didEnd() {
         guard let (lane, ticket) = membership.take() else { return }
         if hasTurn { lane.endTurn() } else { lane.giveTurns() }
         run.instance.engine.whenIdle { [table = run.instance.effects, id] in

@@ -69,7 +69,8 @@ final class Run {
         let engine = instance.engine
         if cause != nil { engine.passage.isAnswered = true }
         engine.waiters.runBegan(self)
-        if isMonitored { engine.tellMonitors(of: instance) { $0.effectDidStart(record, instance) } }
+        instance.effectTable?.forgetPastWindows(on: engine.clock)
+        if isMonitored { instance.tellMonitors { $0.effectDidStart(record, instance) } }
         let job = Job.make(stream, run: self, parent: nil)
         self.job = job
         job.begin()
@@ -93,7 +94,7 @@ final class Run {
         if case .failed(let error) = outcome {
             send(.action(SideEffectError(originalEvent: originalEvent, error: error)), from: job)
         }
-        if isMonitored { engine.tellMonitors(of: instance) { $0.effectDidEnd(record, outcome, instance) } }
+        if isMonitored { instance.tellMonitors { $0.effectDidEnd(record, outcome, instance) } }
         engine.waiters.runEnded(self, in: engine)
         latch?.open()
     }

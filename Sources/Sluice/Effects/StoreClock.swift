@@ -25,7 +25,7 @@ public struct StoreClock: Clock {
     /// Wraps a clock, counting from now.
     public init(_ clock: any Clock<Duration>) {
         func source(of clock: some Clock<Duration>) -> any TimeSource { Wrapped(clock) }
-        self.source = source(of: clock)
+        self.source = clock is ContinuousClock ? Continuous() : source(of: clock)
     }
 
     /// The present moment.
@@ -44,6 +44,18 @@ private protocol TimeSource: AnyObject, Sendable {
     var elapsed: Duration { get }
     var resolution: Duration { get }
     func sleep(until offset: Duration, tolerance: Duration?) async throws
+}
+
+/// The usual clock, written out because the generic class is several times slower to read.
+private final class Continuous: TimeSource {
+    let origin = ContinuousClock.now
+
+    var elapsed: Duration { origin.duration(to: .now) }
+    var resolution: Duration { ContinuousClock().minimumResolution }
+
+    func sleep(until offset: Duration, tolerance: Duration?) async throws {
+        try await ContinuousClock().sleep(until: origin + offset, tolerance: tolerance)
+    }
 }
 
 private final class Wrapped<Base: Clock<Duration>>: TimeSource {

@@ -28,7 +28,7 @@ final class ThrottleJob: KeyedJob {
 
     override func forward(_ message: Message, from source: Job) {
         let now = now
-        let window = run.instance.effects.window(for: id, now: now)
+        let window = run.instance.effects.window(for: id, length: length, now: now)
         let holder = window.holder
         if now >= window.end {
             window.end = now.advanced(by: length)

@@ -22,13 +22,35 @@ public struct MessageName: Hashable, Sendable, CustomStringConvertible {
     /// The type and the case, joined by a dot.
     public var description: String { caseName.map { "\(typeName).\($0)" } ?? typeName }
 
+    /// `String(describing:)` calls every feature's action `Action`, and `String(reflecting:)` adds modules.
     private static func name(of type: Any.Type) -> String {
-        let full = String(reflecting: type)
-        guard !full.contains(where: { $0 == "<" || $0 == "&" }) else { return String(describing: type) }
-        // Private and local types have components such as "(unknown context at $55d0c0de)".
-        let names = full.split(separator: ":").last?.split(separator: ".").dropFirst()
-        let nested = names?.filter { !$0.hasPrefix("(") }.joined(separator: ".") ?? ""
-        return nested.isEmpty ? String(describing: type) : nested
+        var (name, word, isAtModule) = ("", "", true)
+        for character in withoutContexts(String(reflecting: type)) {
+            if character == "." {
+                if !isAtModule { name += word + "." }
+                (word, isAtModule) = ("", false)
+            } else if "<>(), ".contains(character) {
+                name += word + String(character)
+                (word, isAtModule) = ("", character != ">")
+            } else {
+                word.append(character)
+            }
+        }
+        return name + word
+    }
+
+    /// The context of a private type holds an address, which changes from run to run.
+    private static func withoutContexts(_ name: String) -> String {
+        var name = name
+        for opening in ["(unknown context at ", "(extension in "] {
+            while let start = name.firstRange(of: opening),
+                let end = name[start.upperBound...].firstIndex(of: ")")
+            {
+                let next = name.index(end, offsetBy: 2, limitedBy: name.endIndex) ?? name.endIndex
+                name.removeSubrange(start.lowerBound..<next)
+            }
+        }
+        return name
     }
 
     private static func caseName(of value: Any) -> String? {

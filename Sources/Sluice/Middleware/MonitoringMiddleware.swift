@@ -6,6 +6,12 @@ public protocol MonitoringMiddleware<State>: Middleware {
     /// The state that it reads.
     associatedtype State
 
+    /// The value to install, asked for each time that its pipeline is put into a store or an instance.
+    ///
+    /// Numbers of messages are unique only within a store. A monitor that keeps notes by them returns a fresh copy, so
+    /// that one pipeline can serve many stores.
+    func forNewStore() -> Self
+
     /// A message is about to enter the pipeline.
     func willHandle(_ message: MessageRecord, context: MiddlewareContext<State>)
 
@@ -32,6 +38,8 @@ public protocol MonitoringMiddleware<State>: Middleware {
 }
 
 extension MonitoringMiddleware {
+    /// Returns itself.
+    public func forNewStore() -> Self { self }
     /// Does nothing.
     public func willHandle(_ message: MessageRecord, context: MiddlewareContext<State>) {}
     /// Does nothing.

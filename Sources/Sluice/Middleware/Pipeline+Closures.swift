@@ -3,26 +3,45 @@ extension Pipeline {
     public static func on<Event>(
         event: Event.Type, _ body: @escaping (Event, MiddlewareContext<State>) -> Void
     ) -> Pipeline {
-        Pipeline(of: OnEvent(body: body))
+        stage { vantage in
+            EventStage(of: Self.self, at: vantage) { (event: Event, original, context, next) in
+                body(event, context)
+                next(original)
+            }
+        }
     }
 
     /// Middleware that calls `body` with each action of a type, and then passes the action on to be reduced.
     public static func on<Action>(
         action: Action.Type, _ body: @escaping (Action, MiddlewareContext<State>) -> Void
     ) -> Pipeline {
-        Pipeline(of: OnAction(before: body, after: nil))
+        stage { vantage in
+            ActionStage(of: Self.self, at: vantage) { (action: Action, original, context, next) in
+                body(action, context)
+                next(original)
+            }
+        }
     }
 
     /// Middleware that passes each action of a type on, and then calls `body`, whose context has the new state.
     public static func after<Action>(
         action: Action.Type, _ body: @escaping (Action, MiddlewareContext<State>) -> Void
     ) -> Pipeline {
-        Pipeline(of: OnAction(before: nil, after: body))
+        stage { vantage in
+            ActionStage(of: Self.self, at: vantage) { (action: Action, original, context, next) in
+                next(original)
+                body(action, context)
+            }
+        }
     }
 
     /// Middleware that calls `body` once, when the store or the instance begins.
     public static func onStart(_ body: @escaping (MiddlewareContext<State>) -> Void) -> Pipeline {
-        Pipeline(of: OnStart(body: body))
+        Pipeline(installers: [
+            { vantage, installation in
+                installation.starts.append { body(MiddlewareContext(starting: vantage)) }
+            }
+        ])
     }
 
     /// Middleware that runs an effect for as long as the state says so: a socket, a poll, a location feed.
@@ -47,30 +66,8 @@ extension Pipeline {
             follow()
         }
     }
-}
 
-private struct OnEvent<State, Event>: EventMiddleware {
-    let body: (Event, MiddlewareContext<State>) -> Void
-
-    func handle(event: Event, context: MiddlewareContext<State>, next: NextEvent) {
-        body(event, context)
-        next(event as! any EventProtocol)
+    private static func stage(_ make: @escaping (Vantage<State>) -> Stage) -> Pipeline {
+        Pipeline(installers: [{ $1.add(make($0)) }])
     }
-}
-
-private struct OnAction<State, Action>: ActionMiddleware {
-    let before: ((Action, MiddlewareContext<State>) -> Void)?
-    let after: ((Action, MiddlewareContext<State>) -> Void)?
-
-    func handle(action: Action, context: MiddlewareContext<State>, next: NextAction) {
-        before?(action, context)
-        next(action as! any ActionProtocol)
-        after?(action, context)
-    }
-}
-
-private struct OnStart<State>: Middleware {
-    let body: (MiddlewareContext<State>) -> Void
-
-    func start(context: MiddlewareContext<State>) { body(context) }
 }

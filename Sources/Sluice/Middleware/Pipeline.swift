@@ -15,20 +15,7 @@ public struct Pipeline<State>: Middleware {
     init(installers: [Installer]) { self.installers = installers }
 
     init(of middleware: some Middleware<State>) {
-        if let pipeline = middleware as? Pipeline {
-            self = pipeline
-            return
-        }
-        let (events, actions) = (middleware as? any EventMiddleware, middleware as? any ActionMiddleware)
-        let monitor = middleware as? any MonitoringMiddleware
-        installers = [
-            { vantage, installation in
-                if let events { installation.add(events.eventStage(at: vantage)) }
-                if let actions { installation.add(actions.actionStage(at: vantage)) }
-                if let monitor { installation.monitors.append(monitor.monitor(at: vantage)) }
-                installation.starts.append { middleware.start(context: MiddlewareContext(starting: vantage)) }
-            }
-        ]
+        self = middleware as? Pipeline ?? Pipeline(installers: [{ $1.add(middleware, at: $0) }])
     }
 
     /// Creates a pipeline from middleware listed one to a line, with `if`, `switch` and `for`.
@@ -88,26 +75,7 @@ extension Middleware {
     /// Makes this middleware of a part into middleware of the whole, reading the part through a lens.
     public func lift<Whole>(_ lens: Lens<Whole, State>) -> Pipeline<Whole> {
         let pipeline = Pipeline(of: self)
-        return Pipeline(installers: [{ pipeline.install(at: $0.part(computedBy: lens.get), into: &$1) }])
-    }
-}
-
-// The vantage comes as an object because casting to `any EventMiddleware<State>` is far slower than to the protocol.
-extension EventMiddleware {
-    fileprivate func eventStage(at vantage: AnyObject) -> Stage {
-        EventStage(self, at: vantage as! Vantage<State>)
-    }
-}
-
-extension ActionMiddleware {
-    fileprivate func actionStage(at vantage: AnyObject) -> Stage {
-        ActionStage(self, at: vantage as! Vantage<State>)
-    }
-}
-
-extension MonitoringMiddleware {
-    fileprivate func monitor(at vantage: AnyObject) -> Monitor {
-        TypedMonitor(self, at: vantage as! Vantage<State>)
+        return Pipeline(installers: [{ pipeline.install(at: $0.part(lens), into: &$1) }])
     }
 }
 

@@ -2,77 +2,53 @@
 class Stage {
     final let kind: MessageKind
     final let handled: HandledType
-
-    init(kind: MessageKind, handled: HandledType) {
-        self.kind = kind
-        self.handled = handled
-    }
-
     /// The middleware's type, for reports.
-    var name: String { "" }
+    final let owner: Any.Type
+
+    init(kind: MessageKind, handled: Any.Type, owner: Any.Type) {
+        self.kind = kind
+        self.handled = HandledType(handled)
+        self.owner = owner
+    }
 
     func handle(_ event: any EventProtocol, from sender: Instance, next: NextEvent) {}
     func handle(_ action: any ActionProtocol, from sender: Instance, next: NextAction) {}
 }
 
-final class EventStage<Base: EventMiddleware>: Stage {
-    private let vantage: Vantage<Base.State>
-    private let base: Base
+final class EventStage<State, Handled>: Stage {
+    /// It gets the event twice: as its own type, and as it must be to be passed on.
+    typealias Body = (Handled, any EventProtocol, MiddlewareContext<State>, NextEvent) -> Void
 
-    init(_ base: Base, at vantage: Vantage<Base.State>) {
-        self.base = base
+    private let vantage: Vantage<State>
+    private let body: Body
+
+    init(of owner: Any.Type, at vantage: Vantage<State>, _ body: @escaping Body) {
         self.vantage = vantage
-        super.init(kind: .event, handled: HandledType(Base.HandledEvent.self))
+        self.body = body
+        super.init(kind: .event, handled: Handled.self, owner: owner)
     }
-
-    override var name: String { "The middleware \(MessageName(type: Base.self))" }
 
     override func handle(_ event: any EventProtocol, from sender: Instance, next: NextEvent) {
         let context = MiddlewareContext(vantage, cause: sender.engine.current, sender: sender)
-        base.handle(event: Routed.event(event), context: context, next: next)
+        Routed.lend(event: event) { body($0, event, context, next) }
     }
 }
 
-final class ActionStage<Base: ActionMiddleware>: Stage {
-    private let vantage: Vantage<Base.State>
-    private let base: Base
+final class ActionStage<State, Handled>: Stage {
+    /// It gets the action twice: as its own type, and as it must be to be passed on.
+    typealias Body = (Handled, any ActionProtocol, MiddlewareContext<State>, NextAction) -> Void
 
-    init(_ base: Base, at vantage: Vantage<Base.State>) {
-        self.base = base
+    private let vantage: Vantage<State>
+    private let body: Body
+
+    init(of owner: Any.Type, at vantage: Vantage<State>, _ body: @escaping Body) {
         self.vantage = vantage
-        super.init(kind: .action, handled: HandledType(Base.HandledAction.self))
+        self.body = body
+        super.init(kind: .action, handled: Handled.self, owner: owner)
     }
-
-    override var name: String { "The middleware \(MessageName(type: Base.self))" }
 
     override func handle(_ action: any ActionProtocol, from sender: Instance, next: NextAction) {
         let context = MiddlewareContext(vantage, cause: sender.engine.current, sender: sender)
-        base.handle(action: Routed.action(action), context: context, next: next)
-    }
-}
-
-/// What installing a pipeline in one instance gathers.
-struct Installation {
-    let depth: Int
-    var slots: [Layout.Slot] = []
-    var monitors: [Monitor] = []
-    var starts: [() -> Void] = []
-    private var stages: [Stage] = []
-
-    init(depth: Int) { self.depth = depth }
-
-    mutating func add(_ stage: Stage) {
-        slots.append(
-            .stage(
-                depth: depth, index: stages.count, kind: stage.kind,
-                type: ObjectIdentifier(stage.handled.type)))
-        stages.append(stage)
-    }
-
-    func finish(_ instance: Instance, starts allStarts: inout [() -> Void]) {
-        instance.stages = stages
-        instance.monitors = monitors
-        if !monitors.isEmpty { instance.engine.isMonitored = true }
-        allStarts += starts
+        Routed.lend(action: action) { body($0, action, context, next) }
     }
 }

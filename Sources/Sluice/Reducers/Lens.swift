@@ -3,11 +3,15 @@
 /// Prefer a key path where there is one: it writes in place. A lens is for a part that is computed, or immutable.
 /// It must be lawful: `get` returns what `set` stored, setting what `get` returned changes nothing, and of two sets
 /// only the last counts.
+///
+/// Where there is a ``Scope`` behind a lens, lift its reducer and its pipeline by the same lens value.
 public struct Lens<Whole, Part>: Sendable {
     /// Reads the part.
     public let get: @Sendable (Whole) -> Part
     /// Returns the whole with the part replaced.
     public let set: @Sendable (Whole, Part) -> Whole
+    /// What tells a scope behind this lens from the same scope behind another.
+    private(set) var path = StatePath.newLens()
 
     /// Creates a lens from its two halves.
     public init(get: @escaping @Sendable (Whole) -> Part, set: @escaping @Sendable (Whole, Part) -> Whole) {
@@ -17,6 +21,7 @@ public struct Lens<Whole, Part>: Sendable {
 
     /// Creates the lens of a key path, in order to compose it with others.
     public init(_ keyPath: WritableKeyPath<Whole, Part> & Sendable) {
+        path = StatePath(keyPath)
         get = { $0[keyPath: keyPath] }
         set = { whole, part in
             var whole = whole
@@ -27,6 +32,8 @@ public struct Lens<Whole, Part>: Sendable {
 
     /// The lens that goes through this one and then through `next`.
     public func appending<Subpart>(_ next: Lens<Part, Subpart>) -> Lens<Whole, Subpart> {
-        Lens<Whole, Subpart>(get: { next.get(get($0)) }, set: { set($0, next.set(get($0), $1)) })
+        var both = Lens<Whole, Subpart>(get: { next.get(get($0)) }, set: { set($0, next.set(get($0), $1)) })
+        both.path = path.appending(next.path)
+        return both
     }
 }

@@ -4,7 +4,7 @@ extension Reducer {
         let projection = Projection(keyPath)
         var lifted = Reducer<Whole>()
         lifted.steps = steps.map { step in
-            step.lifted(by: keyPath) { [apply = step.apply] whole, action, cursor in
+            step.lifted(by: keyPath, path: StatePath(keyPath)) { [apply = step.apply] whole, action, cursor in
                 projection.modify(&whole) { apply(&$0, action, cursor) }
             }
         }
@@ -17,13 +17,13 @@ extension Reducer {
     public func lift<Whole>(_ lens: Lens<Whole, State>) -> Reducer<Whole> {
         var lifted = Reducer<Whole>()
         lifted.steps = steps.map { step in
-            step.lifted(by: nil) { [apply = step.apply] whole, action, cursor in
+            step.lifted(by: nil, path: lens.path) { [apply = step.apply] whole, action, cursor in
                 var part = lens.get(whole)
                 apply(&part, action, cursor)
                 whole = lens.set(whole, part)
             }
         }
-        lifted.mounts = mounts.map { mount in { mount($0.part(computedBy: lens.get)) } }
+        lifted.mounts = mounts.map { mount in { mount($0.part(lens)) } }
         lifted.owners = [nil]
         return lifted
     }
@@ -63,7 +63,7 @@ extension Reducer {
     ) {
         self.init(taking: HandledType(Action.self)) { state, action, cursor in
             guard let node = cursor.node, let id = scope.restoreID(node.id) else { return }
-            body(&state, Routed.action(action), id)
+            Routed.lend(action: action) { body(&state, $0, id) }
         }
         steps[0].scopes = [scope.key]
     }
@@ -72,13 +72,13 @@ extension Reducer {
 extension ReducerStep {
     /// This step as one of the whole state. `keyPath` is nil for a lens.
     fileprivate func lifted<Whole>(
-        by keyPath: (WritableKeyPath<Whole, State> & Sendable)?,
+        by keyPath: (WritableKeyPath<Whole, State> & Sendable)?, path: StatePath,
         apply: @escaping @Sendable (inout Whole, any ActionProtocol, AddressCursor) -> Void
     ) -> ReducerStep<Whole> {
         var lifted = ReducerStep<Whole>(
             handled: handled, scopes: scopes, footprints: footprints, apply: apply)
         lifted.footprints[0] = footprints[0].widened(by: keyPath)
-        if let outermost = scopes.first { lifted.scopes[0] = outermost.placed(at: StatePath(keyPath)) }
+        if let outermost = scopes.first { lifted.scopes[0] = outermost.placed(at: path) }
         return lifted
     }
 }

@@ -23,7 +23,9 @@ public struct Reducer<State>: Sendable {
     /// Creates a reducer that changes the state in place.
     @inlinable
     public init<Action>(_ body: @escaping @Sendable (inout State, Action) -> Void) {
-        self.init(taking: HandledType(Action.self)) { state, action, _ in body(&state, Routed.action(action))
+        self.init(taking: HandledType(Action.self)) { state, action, _ in
+            Routed.lend(action: action) { body(&state, $0) }
+
         }
     }
 

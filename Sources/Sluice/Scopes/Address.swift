@@ -97,7 +97,7 @@ final class AddressNode: Sendable {
     func isInstance(of key: ScopeKey) -> Bool {
         switch scope {
         case .live(let own): own.matches(key)
-        case .named(let name): key.matches(name: name)
+        case .named(let name): key.name == name
         }
     }
 }

@@ -7,6 +7,8 @@ class AnyGroup {
     final let index: Int
     /// The instances that have subscribers or scopes of their own.
     final var attended: [Instance] = []
+    /// Whether another group of the same parent may hold some of the same state.
+    final var overlapsSibling = false
     /// Tells views that the ids have changed.
     final var signal: Signal?
 
@@ -67,7 +69,7 @@ final class Group<Child, ID: Hashable & Sendable>: AnyGroup {
             ? slots : slots.enumerated().filter { $1.node?.position == $0 }.map(\.element)
     }
 
-    var uniqueIDs: [ID] { slots.count == membersByID.count ? order : uniqueMembers.map(\.id) }
+    var uniqueIDs: [ID] { slots.count == membersByID.count ? order : order.withoutRepeats }
 
     subscript(id: ID) -> Member<Child, ID>? { membersByID[id] }
 
@@ -89,7 +91,8 @@ final class Group<Child, ID: Hashable & Sendable>: AnyGroup {
 
     override func verify(_ instance: Instance, _ turnover: inout Turnover) {
         let member = unsafeDowncast(instance, to: Member<Child, ID>.self)
-        guard canEnd, read(member.id, member.node?.position ?? 0) == nil else { return }
+        guard canEnd, slots.count > membersByID.count || read(member.id, member.node?.position ?? 0) == nil
+        else { return }
         match(members(), before: nil, &turnover)
     }
 
@@ -101,7 +104,7 @@ final class Group<Child, ID: Hashable & Sendable>: AnyGroup {
             return exchange(&installation.slots, with: [])
         }
         installation.finish(instance, starts: &starts)
-        instance.layout = parent.layout.child(for: instance, in: self, segments: segments)
+        instance.layout = parent.layout?.use { Pinned($0.child(for: instance, in: self, segments: segments)) }
     }
 
     override func release() {

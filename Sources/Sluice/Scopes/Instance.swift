@@ -7,16 +7,18 @@ class Instance {
     /// The group that it belongs to, until it ends.
     final var group: AnyGroup?
     @exclusivity(unchecked) private(set) final var isAlive = true
-    @exclusivity(unchecked) final var layout = Layout.unset
+    /// Held by the engine, and set before the instance handles any message.
+    @exclusivity(unchecked) final var layout: Pinned<Layout>?
     @exclusivity(unchecked) final var stages: [Stage] = []
-    @exclusivity(unchecked) final var monitors: [Monitor] = []
+    @exclusivity(unchecked) final var monitors = PinnedList<Monitor>()
     /// The scopes directly beneath it.
     @exclusivity(unchecked) private(set) final var groups: [AnyGroup] = []
-    @exclusivity(unchecked) private(set) final var subscribers = SubscriberList()
+    @exclusivity(unchecked) final var subscribers = SubscriberList()
     // These two are made on first use, since most rows of a long list never need them.
-    private final var effectTable: EffectTable?
+    @exclusivity(unchecked) private(set) final var effectTable: EffectTable?
     private(set) final var watchers: Watchers?
     private final var isAttended = false
+    private final var number = uniqueNumber()
 
     init(engine: Engine, parent: Instance? = nil, node: AddressNode? = nil) {
         self.engine = engine
@@ -25,7 +27,23 @@ class Instance {
         depth = node?.depth ?? 0
     }
 
+    /// An instance that is only the last state of one that was beneath `parent`.
+    convenience init(endedWith parent: Instance, node: AddressNode) {
+        self.init(engine: parent.engine, parent: parent, node: node)
+        (isAlive, number) = (false, parent.number)
+    }
+
     final var address: Address { Address(node: node) }
+    final var identity: InstanceID { InstanceID(number: number, address: address) }
+
+    @inline(__always)
+    final func route(for message: @autoclosure () -> Any, type: Any.Type, kind: MessageKind) -> Pinned<Route>
+    {
+        layout.unsafelyUnwrapped.use { layout in
+            layout.route(for: type, kind: kind)
+                ?? layout.addRoute(for: message(), type: type, kind: kind, from: self)
+        }
+    }
 
     final var effects: EffectTable {
         if let effectTable { return effectTable }
@@ -50,21 +68,19 @@ class Instance {
     }
 
     final func add(_ group: AnyGroup) {
+        for other in groups where other.footprint.overlaps(group.footprint) {
+            (other.overlapsSibling, group.overlapsSibling) = (true, true)
+        }
         groups.append(group)
         askForAttention()
     }
 
     final func subscribe(to footprint: Footprint?, _ observer: @escaping () -> Void) -> Subscriber {
         let subscriber = Subscriber(
-            order: engine.nextSubscriberOrder(), footprint: footprint, observer: observer)
+            of: self, order: engine.nextSubscriberOrder(), footprint: footprint, observer: observer)
         subscribers.append(subscriber)
         askForAttention()
         return subscriber
-    }
-
-    final func unsubscribe(_ subscriber: Subscriber) {
-        subscriber.release()
-        subscribers.noteRelease()
     }
 
     final func makeWatchers() -> Watchers {
@@ -89,18 +105,32 @@ class Instance {
 
     /// Frees an ended instance's middleware and subscribers, which breaks every cycle through a kept context.
     func release() {
-        let parts = (stages, monitors, groups, subscribers, effectTable, watchers, group, layout)
-        (stages, monitors, groups, subscribers) = ([], [], [], SubscriberList())
-        (effectTable, watchers, group, layout) = (nil, nil, nil, .unset)
-        for subscriber in parts.3.all { subscriber.release() }
-        for group in parts.2 { group.release() }
-        withExtendedLifetime(parts) {}
+        // Freeing these can run any deinit, which must not find a property half written.
+        let (groups, subscribers) = (
+            exchange(&groups, with: []), exchange(&subscribers, with: SubscriberList())
+        )
+        let monitors = exchange(&monitors, with: PinnedList())
+        let others = (
+            exchange(&stages, with: []), monitors.objects, effectTable.take(), watchers.take(), group.take()
+        )
+        for subscriber in subscribers.all { subscriber.release() }
+        for group in groups { group.release() }
+        withExtendedLifetime(others) {}
     }
 
     /// A parent's reducer can change any row, but only those with subscribers or scopes need looking at.
     private func askForAttention() {
         if !exchange(&isAttended, with: true) { group?.attended.append(self) }
     }
+}
+
+/// Tells one instance from every other, including a later one with the same id in the state.
+public struct InstanceID: Hashable, Sendable {
+    fileprivate let number: UInt64
+    fileprivate let address: Address
+
+    /// Hashes the identity.
+    public func hash(into hasher: inout Hasher) { hasher.combine(number) }
 }
 
 /// An instance of a scope.

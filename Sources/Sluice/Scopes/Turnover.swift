@@ -15,11 +15,28 @@ struct Turnover {
     /// Runs one reducer for an action from `sender`, and notes the instances that it began and ended.
     mutating func run(_ reducer: BoundReducer, on action: any ActionProtocol, from sender: Instance) {
         let owner = sender.ancestor(at: reducer.depth)
-        let exposed = owner.isAlive ? owner.groups.filter { $0.footprint.overlaps(reducer.footprint) } : []
+        let exposed = owner.isAlive ? groups(exposedTo: reducer, of: owner) : []
         for group in exposed { group.remember() }
         reducer.apply(action, sender.node)
         for group in exposed { group.reconcile(&self) }
-        if owner.isAlive { owner.group?.verify(owner, &self) }
+        var instance = owner
+        while let parent = instance.parent {
+            if instance.isAlive { instance.group?.verify(instance, &self) }
+            instance = parent
+        }
+    }
+
+    /// The groups whose state a reducer of `owner` can write, other than those that lead to `owner`.
+    private func groups(exposedTo reducer: BoundReducer, of owner: Instance) -> [AnyGroup] {
+        var exposed = owner.groups.filter { $0.footprint.overlaps(reducer.footprint) }
+        var instance = owner
+        while let parent = instance.parent {
+            if let own = instance.group, own.overlapsSibling {
+                exposed += parent.groups.filter { $0 !== own && $0.footprint.overlaps(own.footprint) }
+            }
+            instance = parent
+        }
+        return exposed
     }
 
     /// Stops what has ended, and then starts what has begun, parents before children.

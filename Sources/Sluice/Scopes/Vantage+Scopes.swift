@@ -12,6 +12,8 @@ extension Vantage {
         guard instance.isReachable() else { return nil }
         let key = scope.key.placed(at: path)
         if let group: Group<Child, ID> = existingGroup(key) { return group }
+        let behindLens = instance.groups.filter { $0.key.liesBehindLens(like: key) }
+        if behindLens.count == 1, let group = behindLens[0] as? Group<Child, ID> { return group }
         let group = addGroup(for: scope, key: key)
         instance.engine.round {
             var turnover = Turnover()
@@ -26,8 +28,12 @@ extension Vantage {
         guard let group = liveGroup(for: scope) else {
             // A closing screen still draws its rows: they are as ended as it is, and show their last state.
             let last = state
-            let child = (id ?? scope.members(last).ids().first).flatMap { scope.read(last, $0, 0) }
-            return child.map { child in Vantage<Child>(instance: instance) { child } }
+            guard let id = id ?? scope.members(last).ids().first, let child = scope.read(last, id, 0) else {
+                return nil
+            }
+            let node = AddressNode(
+                parent: instance.node, scope: .live(scope.key.placed(at: path)), id: scope.eraseID(id))
+            return Vantage<Child>(instance: Instance(endedWith: instance, node: node)) { child }
         }
         return (id ?? group.order.first).flatMap { group[$0]?.vantage }
     }

@@ -4,27 +4,22 @@ struct Passage {
     var reachedEnd = false
     /// Whether middleware sent or ran something because of it.
     var isAnswered = false
-    /// Whether `IssueReporter.untaken` holds what came out with nothing having taken it.
+    /// Whether the issue reporter holds something that came out with nothing having taken it.
     var hasUntaken = false
 }
 
 /// The way of one message: through middleware, and for an action on to the reducers and the subscribers.
+///
+/// Events and actions each have their own few lines, because code generic over the two would double the stack that
+/// each middleware takes in a debug build.
 extension Engine {
-    @inline(__always) func handle(_ event: any EventProtocol, from sender: Instance) {
+    @inline(__always) func handle(_ event: any EventProtocol, type: Any.Type, from sender: Instance) {
         remember(event)
-        handling(event, kind: .event, from: sender) {
-            let route = sender.layout.route(
-                for: event, type: current.unsafelyUnwrapped.messageType, from: sender)
-            pass(event, along: route, hop: 0, isTaken: route.isTaken(from: 0), from: sender)
-        }
+        handling(event, kind: .event, from: sender) { enter(event, type: type, after: nil, from: sender) }
     }
 
-    @inline(__always) func handle(_ action: any ActionProtocol, from sender: Instance) {
-        handling(action, kind: .action, from: sender) {
-            let route = sender.layout.route(
-                for: action, type: current.unsafelyUnwrapped.messageType, from: sender)
-            pass(action, along: route, hop: 0, isTaken: route.isTaken(from: 0), from: sender)
-        }
+    @inline(__always) func handle(_ action: any ActionProtocol, type: Any.Type, from sender: Instance) {
+        handling(action, kind: .action, from: sender) { enter(action, type: type, after: nil, from: sender) }
     }
 
     @inline(__always)
@@ -33,21 +28,33 @@ extension Engine {
         _ body: () -> Void
     ) {
         passage = Passage()
-        guard isMonitored else {
-            body()
-            if passage.hasUntaken { conclude() }
-            return
-        }
-        let record = record(of: message(), kind: kind, from: sender)
-        tellMonitors(of: sender) { $0.willHandle(record, sender) }
+        if isMonitored { return monitoring(message(), kind: kind, from: sender, body) }
         body()
-        let outcome = conclude()
-        tellMonitors(of: sender) { $0.didHandle(record, outcome, sender) }
+        if passage.hasUntaken { conclude() }
     }
 
-    @discardableResult private func conclude() -> MessageOutcome {
+    @inline(never) @discardableResult func conclude() -> MessageOutcome {
         let untaken = passage.hasUntaken && issues.reportUntaken(unless: passage.isAnswered, cause: current)
         return untaken ? .untaken : passage.reachedEnd ? .passedThrough : .stopped
+    }
+
+    /// Sends an event through the stages that take its type: all of them, or for a replacement, the later ones.
+    private func enter(
+        _ event: any EventProtocol, type: Any.Type, after position: Int?, from sender: Instance
+    ) {
+        sender.route(for: event, type: type, kind: .event).use { route in
+            let hop = position.map(route.firstHop) ?? 0
+            pass(event, along: route, hop: hop, isTaken: route.isTaken(from: hop), from: sender)
+        }
+    }
+
+    private func enter(
+        _ action: any ActionProtocol, type: Any.Type, after position: Int?, from sender: Instance
+    ) {
+        sender.route(for: action, type: type, kind: .action).use { route in
+            let hop = position.map(route.firstHop) ?? 0
+            pass(action, along: route, hop: hop, isTaken: route.isTaken(from: hop), from: sender)
+        }
     }
 
     private func pass(
@@ -56,12 +63,14 @@ extension Engine {
         guard hop < route.hops.count else {
             return arrive(event, kind: .event, isTaken: isTaken, from: sender)
         }
-        route.stage(at: hop, for: sender).handle(event, from: sender) { next in
-            guard sender.isAlive else { return }
-            if type(of: next) == route.type {
+        route.stage(at: hop, for: sender).use { stage in
+            stage.handle(event, from: sender) { next in
+                guard sender.isAlive else { return }
+                let type = type(of: next)
+                guard type == route.type else {
+                    return enter(next, type: type, after: route.hops[hop].position, from: sender)
+                }
                 pass(next, along: route, hop: hop &+ 1, isTaken: isTaken, from: sender)
-            } else {
-                reroute(next, after: route.hops[hop].position, from: sender)
             }
         }
     }
@@ -70,34 +79,18 @@ extension Engine {
         _ action: any ActionProtocol, along route: Route, hop: Int, isTaken: Bool, from sender: Instance
     ) {
         guard hop < route.hops.count else {
-            arrive(action, kind: .action, isTaken: isTaken, from: sender)
-            return reduce(action, along: route, from: sender)
+            return reduce(action, along: route, isTaken: isTaken, from: sender)
         }
-        route.stage(at: hop, for: sender).handle(action, from: sender) { next in
-            guard sender.isAlive else { return }
-            if type(of: next) == route.type {
+        route.stage(at: hop, for: sender).use { stage in
+            stage.handle(action, from: sender) { next in
+                guard sender.isAlive else { return }
+                let type = type(of: next)
+                guard type == route.type else {
+                    return enter(next, type: type, after: route.hops[hop].position, from: sender)
+                }
                 pass(next, along: route, hop: hop &+ 1, isTaken: isTaken, from: sender)
-            } else {
-                reroute(next, after: route.hops[hop].position, from: sender)
             }
         }
-    }
-
-    /// Sends a replacement on through the later stages that take its type.
-    @inline(never) private func reroute(
-        _ event: any EventProtocol, after position: Int, from sender: Instance
-    ) {
-        let route = sender.layout.route(for: event, type: type(of: event), from: sender)
-        let hop = route.firstHop(after: position)
-        pass(event, along: route, hop: hop, isTaken: route.isTaken(from: hop), from: sender)
-    }
-
-    @inline(never) private func reroute(
-        _ action: any ActionProtocol, after position: Int, from sender: Instance
-    ) {
-        let route = sender.layout.route(for: action, type: type(of: action), from: sender)
-        let hop = route.firstHop(after: position)
-        pass(action, along: route, hop: hop, isTaken: route.isTaken(from: hop), from: sender)
     }
 
     @inline(__always)
@@ -110,59 +103,37 @@ extension Engine {
         issues.noteUntaken(message(), kind: kind, at: sender.address)
     }
 
-    @inline(__always) private func reduce(
-        _ action: any ActionProtocol, along route: Route, from sender: Instance
+    private func reduce(
+        _ action: any ActionProtocol, along route: Route, isTaken: Bool, from sender: Instance
     ) {
+        arrive(action, kind: .action, isTaken: isTaken, from: sender)
         // What subscribers and new instances send is no answer from middleware.
         let isAnswered = passage.isAnswered
-        if isMonitored || sender.depth > 0 || !sender.groups.isEmpty {
-            reduceInFull(action, along: route, from: sender)
+        if sender.depth > 0 || !sender.groups.isEmpty {
+            reduceWithScopes(action, along: route, from: sender)
         } else {
-            for reducer in route.reducers { reducer.apply(action, nil) }
-            for subscriber in route.subscribers(ofRoot: sender) { subscriber.notify() }
+            reducing(action, from: sender) { route.reducers.forEach { $0.apply(action, nil) } }
+            route.notifySubscribers(ofRoot: sender)
         }
         passage.isAnswered = isAnswered
     }
 
-    /// Reduces with scopes to keep in step, or monitors to tell.
-    @inline(never) private func reduceInFull(
+    @inline(never) private func reduceWithScopes(
         _ action: any ActionProtocol, along route: Route, from sender: Instance
     ) {
-        let record = isMonitored ? record(of: action, kind: .action, from: sender) : nil
-        if let record { tellMonitors(of: sender) { $0.willReduce(record, sender) } }
         var turnover = Turnover()
-        for reducer in route.reducers { turnover.run(reducer, on: action, from: sender) }
-        if let record { tellMonitors(of: sender) { $0.didReduce(record, sender) } }
+        reducing(action, from: sender) {
+            route.reducers.forEach { turnover.run($0, on: action, from: sender) }
+        }
         // Chosen before new middleware starts: what subscribes in `start` already has this state.
-        let subscribers = route.subscribers(from: sender, touched: turnover.touched + turnover.ended)
+        let subscribers = route.subscribers(from: sender, touched: turnover.touched)
         if !turnover.isEmpty { turnover.settle(in: self) }
         for subscriber in subscribers { subscriber.notify() }
     }
 
-    // MARK: Monitors
-
-    /// Calls the monitors of `sender` and of the instances above it.
-    @inline(__always) func tellMonitors(of sender: Instance, _ tell: (Monitor) -> Void) {
-        var instance: Instance? = sender
-        while let current = instance {
-            for monitor in current.monitors { tell(monitor) }
-            instance = current.parent
-        }
-    }
-
-    private func record(of message: any Sendable, kind: MessageKind, from sender: Instance) -> MessageRecord {
-        MessageRecord(
-            message: message, kind: kind, cause: current.unsafelyUnwrapped, address: sender.address,
-            queueDepth: queueDepth)
-    }
-
-    @inline(never) func reportDrop(
-        of message: any Sendable, kind: MessageKind, label: Label, reason: DropReason
+    @inline(__always) private func reducing(
+        _ action: any ActionProtocol, from sender: Instance, _ body: () -> Void
     ) {
-        guard isMonitored else { return }
-        let record = MessageRecord(
-            message: message, kind: kind, cause: label.cause, address: label.sender.address,
-            queueDepth: queueDepth)
-        tellMonitors(of: label.sender) { $0.didDrop(record, reason, label.sender) }
+        if isMonitored { monitoringReduction(of: action, from: sender, body) } else { body() }
     }
 }

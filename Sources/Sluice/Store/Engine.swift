@@ -35,13 +35,13 @@ final class Engine {
 
     @inline(__always) private func open(_ envelope: Envelope<any ActionProtocol>) {
         if admit(envelope.label, envelope.message, kind: .action) {
-            handle(envelope.message, from: envelope.label.sender)
+            handle(envelope.message, type: envelope.label.cause.messageType, from: envelope.label.sender)
         }
     }
 
     @inline(__always) private func open(_ envelope: Envelope<any EventProtocol>) {
         if admit(envelope.label, envelope.message, kind: .event) {
-            handle(envelope.message, from: envelope.label.sender)
+            handle(envelope.message, type: envelope.label.cause.messageType, from: envelope.label.sender)
         }
     }
 
@@ -78,6 +78,8 @@ final class Engine {
     @exclusivity(unchecked) var loopGuard = LoopGuard()
     /// Set once the store is made, and cleared when it is released.
     @exclusivity(unchecked) var root: Instance?
+    /// Holds the layouts of all other instances too.
+    var rootLayout: Layout?
     var reducers: [BoundReducer] = []
     /// Whether any middleware monitors the store. If none does, no record is ever made.
     @exclusivity(unchecked) var isMonitored = false
@@ -146,7 +148,7 @@ final class Engine {
             }
         } else {
             begin(cause, job: job)
-            handle(action, from: sender)
+            handle(action, type: cause.messageType, from: sender)
             finishRound()
         }
     }
@@ -163,7 +165,7 @@ final class Engine {
             if let label = label(event, .event, cause, sender, job) { events.push(Envelope(event, label)) }
         } else {
             begin(cause, job: job)
-            handle(event, from: sender)
+            handle(event, type: cause.messageType, from: sender)
             finishRound()
         }
     }
@@ -272,7 +274,9 @@ final class Engine {
         turnover.settle(in: self)
         waiters.releaseAll()
         whenIdle { [self] in
-            withExtendedLifetime((root.take(), exchange(&reducers, with: []), issues.takeHandler())) {}
+            withExtendedLifetime(
+                (root.take(), rootLayout.take(), exchange(&reducers, with: []), issues.takeHandler())
+            ) {}
         }
     }
 }

@@ -17,22 +17,19 @@ final class Layout {
         let layout: Layout
     }
 
-    /// What an instance has before it is installed and after it is released, when it handles no messages.
-    nonisolated(unsafe) static let unset = Layout(slots: [])
-
     private let slots: [Slot]
     private var children: [Child] = []
     @exclusivity(unchecked) private var eventRoutes = TypeTable<Route>()
     @exclusivity(unchecked) private var actionRoutes = TypeTable<Route>()
 
-    private init(slots: [Slot]) { self.slots = slots }
-
     /// Creates the layout for `instance` and others like it, and reports its middleware that can never be called.
-    convenience init(slots: [Slot], for instance: Instance) {
-        self.init(slots: slots)
+    init(slots: [Slot], for instance: Instance) {
+        self.slots = slots
         for stage in instance.stages where !stage.handled.suits(stage.kind) {
             instance.engine.issues.report(
-                .unsuitable(stage.handled.type, kind: stage.kind, handler: stage.name))
+                .unsuitable(
+                    stage.handled.type, kind: stage.kind,
+                    handler: "The middleware \(MessageName(type: stage.owner))"))
         }
     }
 
@@ -51,34 +48,24 @@ final class Layout {
         return layout
     }
 
-    @inline(__always) func route(for event: any EventProtocol, type: Any.Type, from sender: Instance) -> Route
-    {
-        eventRoutes[type] ?? addRoute(for: event, type: type, kind: .event, from: sender)
-    }
-
-    @inline(__always) func route(for action: any ActionProtocol, type: Any.Type, from sender: Instance)
-        -> Route
-    {
-        actionRoutes[type] ?? addRoute(for: action, type: type, kind: .action, from: sender)
+    @inline(__always) func route(for type: Any.Type, kind: MessageKind) -> Pinned<Route>? {
+        kind == .event ? eventRoutes[type] : actionRoutes[type]
     }
 
     @inline(never)
-    private func addRoute(for message: Any, type: Any.Type, kind: MessageKind, from sender: Instance) -> Route
+    func addRoute(for message: Any, type: Any.Type, kind: MessageKind, from sender: Instance) -> Pinned<Route>
     {
         let hops = slots.enumerated().compactMap { position, slot -> Route.Hop? in
             guard case .stage(let depth, let index, kind, _) = slot else { return nil }
-            let handled = sender.ancestor(at: depth).stages[index].handled
-            guard handled.admits(message) else { return nil }
-            return Route.Hop(position: position, depth: depth, index: index, isCatchAll: handled.isCatchAll)
+            let stage = sender.ancestor(at: depth).stages[index]
+            guard stage.handled.admits(message) else { return nil }
+            return Route.Hop(
+                position: position, depth: depth, index: index, isCatchAll: stage.handled.isCatchAll,
+                rootStage: depth == 0 ? Pinned(stage) : nil)
         }
         let path = sender.address.nodes
         let reducers = kind == .action ? sender.engine.reducers.filter { $0.takes(message, path) } : []
         let route = Route(type: type, hops: hops, reducers: reducers, depth: sender.depth)
-        if kind == .event {
-            eventRoutes.insert(route, for: type)
-        } else {
-            actionRoutes.insert(route, for: type)
-        }
-        return route
+        return kind == .event ? eventRoutes.insert(route, for: type) : actionRoutes.insert(route, for: type)
     }
 }

@@ -24,21 +24,23 @@ final class Route {
         let depth: Int
         let index: Int
         let isCatchAll: Bool
+        /// The stage itself, if it is the root's and so the same for every sender.
+        let rootStage: Pinned<Stage>?
     }
 
     let type: Any.Type
     let hops: ContiguousArray<Hop>
-    let reducers: ContiguousArray<BoundReducer>
+    let reducers: PinnedList<BoundReducer>
     private let lastTakingHop: Int
     /// What the reducers may write, for each depth.
     private let footprints: [[Footprint]]
-    @exclusivity(unchecked) private var rootSubscribers: [Subscriber] = []
+    @exclusivity(unchecked) private var rootSubscribers = PinnedList<Subscriber>()
     @exclusivity(unchecked) private var rootVersion: UInt32 = 0
 
     init(type: Any.Type, hops: [Hop], reducers: [BoundReducer], depth: Int) {
         self.type = type
         self.hops = ContiguousArray(hops)
-        self.reducers = ContiguousArray(reducers)
+        self.reducers = PinnedList(reducers)
         lastTakingHop = reducers.isEmpty ? hops.lastIndex { !$0.isCatchAll } ?? -1 : .max
         footprints = (0...depth).map { depth in
             reducers.filter { $0.depth >= depth }.map { $0.footprints[depth] }
@@ -50,15 +52,18 @@ final class Route {
 
     func firstHop(after position: Int) -> Int { hops.firstIndex { $0.position > position } ?? hops.count }
 
-    @inline(__always) func stage(at hop: Int, for sender: Instance) -> Stage {
-        let hop = hops[hop]
-        return (hop.depth == sender.depth ? sender : sender.ancestor(at: hop.depth)).stages[hop.index]
+    @inline(__always) func stage(at hop: Int, for sender: Instance) -> Pinned<Stage> {
+        hops[hop].rootStage ?? scopedStage(at: hops[hop], for: sender)
     }
 
-    /// The root's subscribers that can have something new to see.
-    @inline(__always) func subscribers(ofRoot root: Instance) -> [Subscriber] {
+    private func scopedStage(at hop: Hop, for sender: Instance) -> Pinned<Stage> {
+        Pinned(sender.ancestor(at: hop.depth).stages[hop.index])
+    }
+
+    /// Tells those of the root's subscribers that can have something new to see.
+    @inline(__always) func notifySubscribers(ofRoot root: Instance) {
         if rootVersion != root.subscribers.version { chooseSubscribers(ofRoot: root) }
-        return rootSubscribers
+        rootSubscribers.forEach { $0.notify() }
     }
 
     /// All the subscribers that can have something new to see, in the order they subscribed.
@@ -69,13 +74,14 @@ final class Route {
             scoped += instance.subscribers.affected(by: footprints[instance.depth])
             instance = parent
         }
-        if scoped.isEmpty { return subscribers(ofRoot: instance) }
-        let all = (subscribers(ofRoot: instance) + scoped).sorted { $0.order < $1.order }
+        if rootVersion != instance.subscribers.version { chooseSubscribers(ofRoot: instance) }
+        if scoped.isEmpty { return rootSubscribers.objects }
+        let all = (rootSubscribers.objects + scoped).sorted { $0.order < $1.order }
         return all.indices.filter { $0 == 0 || all[$0] !== all[$0 - 1] }.map { all[$0] }
     }
 
     @inline(never) private func chooseSubscribers(ofRoot root: Instance) {
-        rootSubscribers = root.subscribers.affected(by: footprints[0])
+        rootSubscribers = PinnedList(root.subscribers.affected(by: footprints[0]))
         rootVersion = root.subscribers.version
     }
 }

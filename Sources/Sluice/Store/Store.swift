@@ -92,7 +92,8 @@ public final class Store<State>: StoreProtocol, ActionHandler, Observable {
         var starts: [() -> Void] = []
         pipeline.install(at: vantage, into: &installation)
         installation.finish(root, starts: &starts)
-        root.layout = Layout(slots: installation.slots, for: root)
+        let layout = Layout(slots: installation.slots, for: root)
+        (engine.rootLayout, root.layout) = (layout, Pinned(layout))
         var turnover = Turnover()
         for group in root.groups { group.reconcile(&turnover) }
         turnover.settle(in: engine, starts: starts)

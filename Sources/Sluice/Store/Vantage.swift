@@ -48,11 +48,16 @@ final class Vantage<State> {
         if let pointer { body(pointer.pointee) } else { body(compute.unsafelyUnwrapped()) }
     }
 
+    /// A closure that lends the state to `observer`, for the engine to call.
+    func lending(to observer: @escaping (State) -> Void) -> () -> Void {
+        if let pointer { { observer(pointer.pointee) } } else { { [self] in observer(state) } }
+    }
+
     /// Keeps the last state of an instance that has ended.
     func freeze(_ state: State) { compute = { state } }
 
     func part<Part>(_ keyPath: KeyPath<State, Part>) -> Vantage<Part> {
-        let (footprint, path) = (footprint.narrowed(to: keyPath), path.appending(.part(keyPath)))
+        let (footprint, path) = (footprint.narrowed(to: keyPath), path.appending(StatePath(keyPath)))
         guard let pointer = pointer?.pointer(to: keyPath) else {
             return Vantage<Part>(instance: instance, footprint: footprint, path: path) { [self] in
                 withState { $0[keyPath: keyPath] }
@@ -61,10 +66,12 @@ final class Vantage<State> {
         return Vantage<Part>(instance: instance, footprint: footprint, path: path, pointer: pointer)
     }
 
-    func part<Part>(computedBy get: @escaping (State) -> Part) -> Vantage<Part> {
-        let footprint = footprint.narrowed(to: nil as KeyPath<State, Part>?)
-        return Vantage<Part>(instance: instance, footprint: footprint, path: .unknown) { [self] in
-            withState(get)
+    func part<Part>(_ lens: Lens<State, Part>) -> Vantage<Part> {
+        let (footprint, path) = (
+            footprint.narrowed(to: nil as KeyPath<State, Part>?), path.appending(lens.path)
+        )
+        return Vantage<Part>(instance: instance, footprint: footprint, path: path) { [self] in
+            withState(lens.get)
         }
     }
 }

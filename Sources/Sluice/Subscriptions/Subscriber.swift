@@ -11,8 +11,10 @@ final class Subscriber: @unchecked Sendable {
     let footprint: Footprint?
     private let cancelled = Atomic(false)
     @exclusivity(unchecked) private var observer: (() -> Void)?
+    private var instance: Instance?
 
-    init(order: UInt64, footprint: Footprint?, observer: @escaping () -> Void) {
+    init(of instance: Instance, order: UInt64, footprint: Footprint?, observer: @escaping () -> Void) {
+        self.instance = instance
         self.order = order
         self.footprint = footprint
         self.observer = observer
@@ -31,7 +33,14 @@ final class Subscriber: @unchecked Sendable {
     func release() {
         cancel()
         // Freeing the observer can run any deinit, which must not find this property half written.
-        withExtendedLifetime(observer.take()) {}
+        withExtendedLifetime((observer.take(), instance.take())) {}
+    }
+
+    /// Releases it, and lets its instance forget it.
+    func unsubscribe() {
+        let instance = instance
+        release()
+        instance?.subscribers.noteRelease()
     }
 }
 

@@ -6,14 +6,13 @@ extension Vantage {
             observer(state)
             return StateSubscription()
         }
-        let notify: () -> Void = { [self] in withState(observer) }
+        let notify = lending(to: observer)
         let subscriber = instance.subscribe(to: onlyIfTouched ? footprint : nil, notify)
         // Inside a round, what the observer sends waits until it returns.
         engine.round(notify)
-        let unsubscribe = ActorBound<() -> Void> { [weak instance] in instance?.unsubscribe(subscriber) }
         return StateSubscription { [mailbox = engine.mailbox] in
             subscriber.cancel()
-            mailbox.performSoon(unsubscribe)
+            mailbox.performSoon(ActorBound(subscriber.unsubscribe))
         }
     }
 

@@ -1,25 +1,28 @@
 /// A map from types to objects. `Dictionary` spends longer hashing a type than a store spends on a message.
+///
+/// It only grows, so what it returns lives as long as it does.
 struct TypeTable<Value: AnyObject> {
-    private typealias Slot = (type: UInt, value: Value?)
+    private typealias Slot = (type: UInt, value: Pinned<Value>?)
 
     // Open addressing. The size is a power of two and at least half the slots are free, so every search ends.
     private var slots: ContiguousArray<Slot> = [(0, nil)]
-    private var count = 0
+    private var values: [Value] = []
 
-    @inline(__always) subscript(type: Any.Type) -> Value? {
+    @inline(__always) subscript(type: Any.Type) -> Pinned<Value>? {
         slots[index(of: UInt(bitPattern: ObjectIdentifier(type)))].value
     }
 
     /// Adds a type that is not yet in the table.
-    mutating func insert(_ value: Value, for type: Any.Type) {
-        count += 1
-        if count * 2 > slots.count {
+    mutating func insert(_ value: Value, for type: Any.Type) -> Pinned<Value> {
+        values.append(value)
+        if values.count * 2 > slots.count {
             let old = slots
             slots = ContiguousArray(repeating: (0, nil), count: old.count * 4)
             for slot in old where slot.type != 0 { slots[index(of: slot.type)] = slot }
         }
         let key = UInt(bitPattern: ObjectIdentifier(type))
-        slots[index(of: key)] = (key, value)
+        slots[index(of: key)] = (key, Pinned(value))
+        return Pinned(value)
     }
 
     @inline(__always) private func index(of key: UInt) -> Int {

@@ -19,8 +19,8 @@ public struct ChildStore<State>: StoreProtocol, Observable {
 
     /// One field of the state.
     ///
-    /// A view that reads it is invalidated when it changes. For a value that is not `Equatable`, that is after any
-    /// action whose reducers can reach it.
+    /// A view that reads it is invalidated when it changes. A value that is not `Equatable` counts as changed when it has
+    /// been written to.
     public subscript<Value>(dynamicMember keyPath: KeyPath<State, Value>) -> Value { child(keyPath).state }
 
     /// Sends an event, with the address of this child's instance.
@@ -47,7 +47,7 @@ public struct ChildStore<State>: StoreProtocol, Observable {
     }
 
     /// The identity of this child's instance. A later instance with the same id in the state has another.
-    public var instanceID: ObjectIdentifier { ObjectIdentifier(vantage.instance) }
+    public var instanceID: InstanceID { vantage.instance.identity }
 
     /// The child for one part of the state, in the same instance.
     public func child<Part>(_ keyPath: KeyPath<State, Part>) -> ChildStore<Part> {

@@ -17,8 +17,7 @@ final class Signal: Observable {
 /// The signals of one instance, made as views read its state.
 final class Watchers {
     struct Key: Hashable {
-        /// From the instance's state, or nil for all of it.
-        let keyPath: AnyKeyPath?
+        let path: StatePath
         let isComparing: Bool
     }
 
@@ -37,16 +36,25 @@ final class Watchers {
 /// It holds the value only from a read until the next change, because a held collection must be copied to be edited.
 final class Watcher<Value> {
     let signal = Signal()
+    /// It holds this watcher in turn, until it is released.
+    var subscriber: Subscriber?
     private var isArmed = false
     private var last: Value?
-    /// Nil where the value cannot or should not be compared, so that any action that can reach it counts as a change.
+    /// Nil where the value is not to be compared, so that any action that can reach it counts as a change.
     private let areEqual: ((Value, Value) -> Bool)?
 
     init(isComparing: Bool) {
         func equality<Same: Equatable>(_: Same.Type) -> (Value, Value) -> Bool {
             { $0 as! Same == $1 as! Same }
         }
-        areEqual = isComparing ? (Value.self as? any Equatable.Type).map { equality($0) } : nil
+        areEqual =
+            isComparing ? (Value.self as? any Equatable.Type).map { equality($0) } ?? Self.haveSameBytes : nil
+    }
+
+    /// While the old value is held, writing to a value type changes its bytes, if only the address of its storage.
+    private static func haveSameBytes(_ old: Value, _ new: Value) -> Bool {
+        guard !(Value.self is AnyClass) else { return false }
+        return withUnsafeBytes(of: old) { old in withUnsafeBytes(of: new) { old.elementsEqual($0) } }
     }
 
     func didRead(_ value: Value) {
@@ -74,17 +82,16 @@ extension Vantage {
 
     func watcher(comparing isComparing: Bool) -> Watcher<State> {
         let watchers = instance.makeWatchers()
-        let key = Watchers.Key(keyPath: path.keyPath, isComparing: isComparing)
+        let key = Watchers.Key(path: path, isComparing: isComparing)
         if let watcher = watchers.byKey[key] { return unsafeDowncast(watcher, to: Watcher<State>.self) }
         let watcher = Watcher<State>(isComparing: isComparing)
         watchers.byKey[key] = watcher
-        weak var subscriber: Subscriber?
-        subscriber = instance.subscribe(to: footprint) { [self] in
+        watcher.subscriber = instance.subscribe(to: footprint) { [self] in
             guard watcher.check(self) else { return }
             // There is no end to the subscripts that a view can read, so their watchers must not pile up.
-            if !footprint.isExact, let subscriber {
+            if !footprint.isExact {
                 watchers.byKey[key] = nil
-                instance.unsubscribe(subscriber)
+                watcher.subscriber?.unsubscribe()
             }
             watcher.signal.fire()
         }
@@ -102,7 +109,7 @@ extension Vantage {
     }
 
     func observedIDs<Child, ID>(in scope: Scope<State, Child, ID>) -> [ID] {
-        guard let group = liveGroup(for: scope) else { return scope.members(state).ids() }
+        guard let group = liveGroup(for: scope) else { return scope.members(state).ids().withoutRepeats }
         group.trackIDs()
         return group.uniqueIDs
     }
@@ -112,5 +119,12 @@ extension AnyGroup {
     fileprivate func trackIDs() {
         if signal == nil { signal = Signal() }
         signal?.track()
+    }
+}
+
+extension Array where Element: Hashable {
+    var withoutRepeats: [Element] {
+        var seen: Set<Element> = []
+        return filter { seen.insert($0).inserted }
     }
 }

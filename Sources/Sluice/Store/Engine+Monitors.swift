@@ -1,0 +1,49 @@
+/// What the engine tells a ``MonitoringMiddleware``. None of it runs in a store that has none.
+extension Engine {
+    @inline(never) func monitoring(
+        _ message: any Sendable, kind: MessageKind, from sender: Instance, _ handle: () -> Void
+    ) {
+        let record = record(of: message, kind: kind, cause: current.unsafelyUnwrapped, from: sender)
+        sender.tellMonitors { $0.willHandle(record, sender) }
+        handle()
+        let outcome = conclude()
+        sender.tellMonitors { $0.didHandle(record, outcome, sender) }
+    }
+
+    @inline(never) func monitoringReduction(
+        of action: any ActionProtocol, from sender: Instance, _ reduce: () -> Void
+    ) {
+        let record = record(of: action, kind: .action, cause: current.unsafelyUnwrapped, from: sender)
+        sender.tellMonitors { $0.willReduce(record, sender) }
+        reduce()
+        sender.tellMonitors { $0.didReduce(record, sender) }
+    }
+
+    @inline(never) func reportDrop(
+        of message: any Sendable, kind: MessageKind, label: Label, reason: DropReason
+    ) {
+        guard isMonitored else { return }
+        let record = record(of: message, kind: kind, cause: label.cause, from: label.sender)
+        label.sender.tellMonitors { $0.didDrop(record, reason, label.sender) }
+    }
+
+    @inline(__always)
+    private func record(of message: any Sendable, kind: MessageKind, cause: Cause, from sender: Instance)
+        -> MessageRecord
+    {
+        MessageRecord(
+            message: message, kind: kind, cause: cause, address: sender.address, queueDepth: queueDepth)
+    }
+}
+
+extension Instance {
+    /// Calls the monitors of this instance and of those above it.
+    @inline(__always) final func tellMonitors(_ tell: (Monitor) -> Void) {
+        monitors.forEach(tell)
+        var above = parent
+        while let instance = above {
+            instance.monitors.forEach(tell)
+            above = instance.parent
+        }
+    }
+}
