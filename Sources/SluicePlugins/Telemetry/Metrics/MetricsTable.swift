@@ -23,7 +23,7 @@ struct MetricsTable {
 struct ByType<Figures: Sendable>: Sendable {
     let empty: Figures
     private(set) var rows: [(label: String, figures: Figures)] = []
-    private var rowOfType: [ObjectIdentifier?: Int] = [:]
+    private var rowOfType: [ObjectIdentifier: Int] = [:]
     private let labels: TypeLabels
 
     init(labels: TypeLabels, empty: Figures) {
@@ -32,7 +32,7 @@ struct ByType<Figures: Sendable>: Sendable {
     }
 
     mutating func update(_ type: Any.Type?, _ change: (inout Figures) -> Void) {
-        let row = rowOfType[type.map(ObjectIdentifier.init)] ?? addRow(for: type)
+        let row = rowOfType[ObjectIdentifier(type ?? Never.self)] ?? addRow(for: type)
         change(&rows[row].figures)
     }
 
@@ -40,7 +40,7 @@ struct ByType<Figures: Sendable>: Sendable {
         let label = labels.label(for: type)
         let row = rows.firstIndex { $0.label == label } ?? rows.count
         if row == rows.count { rows.append((label, empty)) }
-        rowOfType[type.map(ObjectIdentifier.init)] = row
+        rowOfType[ObjectIdentifier(type ?? Never.self)] = row
         return row
     }
 }
