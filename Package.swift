@@ -8,6 +8,7 @@ let package = Package(
         .library(name: "Sluice", targets: ["Sluice"]),
         .library(name: "SluicePlugins", targets: ["SluicePlugins"]),
         .library(name: "SluiceOTLP", targets: ["SluiceOTLP"]),
+        .library(name: "SluiceSwiftUI", targets: ["SluiceSwiftUI"]),
         .executable(name: "sluice-inspect", targets: ["SluiceInspector"]),
         .executable(name: "movies", targets: ["MoviesTerminal"]),
     ],
@@ -15,6 +16,7 @@ let package = Package(
         .target(name: "Sluice"),
         .target(name: "SluicePlugins", dependencies: ["Sluice"]),
         .target(name: "SluiceOTLP", dependencies: ["Sluice", "SluicePlugins"]),
+        .target(name: "SluiceSwiftUI", dependencies: ["Sluice"]),
         .executableTarget(
             name: "SluiceInspector",
             dependencies: ["SluicePlugins"],
@@ -35,6 +37,7 @@ let package = Package(
         .testTarget(name: "SluiceTests", dependencies: ["Sluice"]),
         .testTarget(
             name: "SluicePluginsTests", dependencies: ["SluicePlugins"], exclude: ["Recording/Fixtures"]),
+        .testTarget(name: "SluiceSwiftUITests", dependencies: ["SluiceSwiftUI"]),
         .testTarget(name: "SluiceOTLPTests", dependencies: ["SluiceOTLP"]),
     ]
 )

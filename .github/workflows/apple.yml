@@ -1,0 +1,37 @@
+name: Apple platforms
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  macos:
+    name: Build and test on macOS
+    runs-on: macos-26
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - run: swift --version
+      - run: swift build
+      - run: swift test
+
+  ios:
+    name: Build the libraries for iOS
+    runs-on: macos-26
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - run: xcodebuild -version
+      - name: Build each library
+        run: |
+          for library in Sluice SluicePlugins SluiceOTLP SluiceSwiftUI SluiceTesting; do
+            xcodebuild build -quiet -scheme "$library" -destination generic/platform=iOS CODE_SIGNING_ALLOWED=NO
+          done

@@ -1,0 +1,65 @@
+import Sluice
+
+extension ChildStore {
+    /// The instance of an optional scope, for `sheet(item:)`, `navigationDestination(item:)` and their like.
+    ///
+    /// Writing nil sends `dismiss` from the instance, so both its middleware and its parent's can take it. The screen
+    /// stays unless a reducer then removes it.
+    ///
+    /// Call this in `body`. The binding can dismiss only the instance that was there when it was made, so a late write
+    /// for a screen that has been replaced does not close its successor.
+    public func presentation<Child>(
+        of scope: Scope<State, Child, OptionalID>, dismiss: any EventProtocol,
+        fileID: StaticString = #fileID, line: UInt = #line
+    ) -> EventBinding<Presented<Child>?> {
+        let shown = child(scope)
+        return .refusable {
+            child(scope).map(Presented.init)
+        } set: { item in
+            if item == nil { shown?.dispatch(dismiss, fileID: fileID, line: line) }
+        }
+    }
+
+    /// The instances of a scope over an array or a list, as the path of a `NavigationStack`.
+    ///
+    /// A reducer pushes by appending. Writing a shorter path, as the back button does, sends the event that `pop` makes
+    /// of the id of the first screen to go, unless that screen has already left the state. The screens stay unless a
+    /// reducer then removes them.
+    public func path<Child, ID>(
+        of scope: Scope<State, Child, ID>, fileID: StaticString = #fileID, line: UInt = #line,
+        pop: @escaping (ID) -> any EventProtocol
+    ) -> EventBinding<[Presented<Child>]> {
+        var shown = screens(in: scope)
+        return .refusable {
+            shown = screens(in: scope)
+            return shown.map(\.screen)
+        } set: { path in
+            guard let (id, screen) = shown.dropFirst(path.count).first else { return }
+            guard child(scope, id: id).map(Presented.init) == screen else { return }
+            dispatch(pop(id), fileID: fileID, line: line)
+        }
+    }
+
+    private func screens<Child, ID>(in scope: Scope<State, Child, ID>) -> [(id: ID, screen: Presented<Child>)]
+    {
+        ids(in: scope).compactMap { id in child(scope, id: id).map { (id, Presented(store: $0)) } }
+    }
+}
+
+extension Store {
+    /// The instance of an optional scope, for `sheet(item:)` and its like. Writing nil sends `dismiss` from it.
+    public func presentation<Child>(
+        of scope: Scope<State, Child, OptionalID>, dismiss: any EventProtocol,
+        fileID: StaticString = #fileID, line: UInt = #line
+    ) -> EventBinding<Presented<Child>?> {
+        viewStore.presentation(of: scope, dismiss: dismiss, fileID: fileID, line: line)
+    }
+
+    /// The instances of a scope, as the path of a `NavigationStack`. `pop` gets the id of the first screen to go.
+    public func path<Child, ID>(
+        of scope: Scope<State, Child, ID>, fileID: StaticString = #fileID, line: UInt = #line,
+        pop: @escaping (ID) -> any EventProtocol
+    ) -> EventBinding<[Presented<Child>]> {
+        viewStore.path(of: scope, fileID: fileID, line: line, pop: pop)
+    }
+}
