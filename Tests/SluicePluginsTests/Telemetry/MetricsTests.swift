@@ -110,8 +110,7 @@ import Testing
         #expect(metrics.snapshot.events.mapValues(\.handled) == ["Shop.Event": 2, "(other)": 2])
     }
 
-    @Test(.disabled("The store does not call forNewStore yet"))
-    func `one pipeline in two stores keeps their effects apart`() {
+    @Test func `one pipeline in two stores keeps their effects apart`() {
         let middleware = MetricsMiddleware<Shop.State>(metrics)
         let stores = [Shop.store(middleware), Shop.store(middleware)]
         for handle in stores.map({ $0.run(.untilCancelled) }) { handle.cancel() }

@@ -113,8 +113,7 @@ import Testing
         #expect(issues.first?.contains("must be from 0 to 1") == true)
     }
 
-    @Test(.disabled("The store does not call forNewStore yet"))
-    func `one pipeline in two stores gives different ids`() {
+    @Test func `one pipeline in two stores gives different ids`() {
         let middleware = tracing()
         for _ in 1...2 { Shop.store(middleware).dispatch(Shop.Event.look) }
         #expect(traceCount == 2)

@@ -1,3 +1,5 @@
+import Sluice
+
 /// The figures of some of the stores that share a ``StoreMetrics``.
 struct MetricsTable {
     var events: ByType<MetricsSnapshot.Messages>
@@ -56,7 +58,7 @@ final class TypeLabels: Sendable {
 
     func label(for type: Any.Type?) -> String {
         guard let type else { return "(none)" }
-        let name = qualifiedName(of: type)
+        let name = MessageName(type: type).typeName
         return given.withLock { given in
             if given.count < limit { given.insert(name) }
             return given.contains(name) ? name : "(other)"

@@ -1,4 +1,4 @@
-import SluicePlugins
+import Sluice
 import Testing
 
 private enum Search {
@@ -16,14 +16,14 @@ extension Int {
 struct TypeNameTests {
     @Test func `a name keeps its enclosing types and loses modules and addresses`() {
         struct Local {}
-        #expect(qualifiedName(of: Int.self) == "Int")
-        #expect(qualifiedName(of: Search.Action.self) == "Search.Action")
-        #expect(qualifiedName(of: Local.self) == "TypeNameTests.Local")
-        #expect(qualifiedName(of: Int.Nested.self) == "Int.Nested")
+        #expect(MessageName(type: Int.self).typeName == "Int")
+        #expect(MessageName(type: Search.Action.self).typeName == "Search.Action")
+        #expect(MessageName(type: Local.self).typeName == "TypeNameTests.Local")
+        #expect(MessageName(type: Int.Nested.self).typeName == "Int.Nested")
     }
 
     @Test func `generic arguments are named the same way`() {
         let type = Loaded<[String: Search.Action]>.Action.self
-        #expect(qualifiedName(of: type) == "Loaded<Dictionary<String, Search.Action>>.Action")
+        #expect(MessageName(type: type).typeName == "Loaded<Dictionary<String, Search.Action>>.Action")
     }
 }
