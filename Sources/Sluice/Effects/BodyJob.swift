@@ -33,23 +33,22 @@ final class BodyJob: Job, Recipient {
 
     private func startTask() {
         guard let actor = engine.isolation.actor else { return cancel() }
-        let send = Send(job: ActorBound(self), actor: actor)
-        let task = engine.isolation.start(on: actor) { await send.job.value.perform(send) }
-        ticket = engine.tasks.add(task)
+        ticket = engine.tasks.add(engine.isolation.start(self, on: actor))
         if ticket == nil { cancel() }
     }
 
-    private nonisolated(nonsending) func perform(_ send: Send) async {
+    static func perform(_ bound: ActorBound<BodyJob>, on actor: isolated any Actor) async {
+        let job = bound.value
         var outcome = EffectOutcome.finished
         do {
-            if !Task.isCancelled { try await work.body(send) }
+            if !job.isOver && job.engine.isOpen { try await job.work.body(Send(job: bound, actor: actor)) }
         } catch {
             outcome = error is CancellationError ? .cancelled : .failed(error)
         }
         // What the body posted before it returned is still its own, and comes before whatever follows it.
-        if hasInbox { await engine.mailbox.flush() }
-        hasReturned = true
-        engine.round { end(engine.isOpen ? outcome : .cancelled) }
+        if job.hasInbox { await job.engine.mailbox.flush() }
+        job.hasReturned = true
+        job.engine.round { job.end(job.engine.isOpen ? outcome : .cancelled) }
     }
 
     override func stop() {
@@ -70,6 +69,14 @@ final class BodyJob: Job, Recipient {
         return sends.isMultiple(of: Self.sendsBetweenYields)
     }
 
+    /// The way of nearly every action from an effect, without the copies that a `Message` costs.
+    @inline(__always) func trigger(_ action: any ActionProtocol) {
+        guard parent == nil else { return receive(.action(action), from: run.site) }
+        if !isOver && engine.isOpen {
+            engine.send(action, from: run.instance, parent: run.cause, site: run.site, job: self)
+        }
+    }
+
     func receive(_ message: Message, from site: CallSite) {
         guard !isOver, engine.isOpen else { return }
         // A job above may act on the message, and must not find the store running it meanwhile.
@@ -81,52 +88,7 @@ final class BodyJob: Job, Recipient {
     }
 
     func receive(_ event: any EventProtocol, from site: CallSite, opening latch: Latch) {
-        receive(.event(event), from: site)
-        latch.open()
-    }
-}
-
-/// The tasks of a store's effects, kept where any thread can cancel them the moment that the store is released.
-final class TaskRegistry: Sendable {
-    typealias Ticket = Int
-
-    private struct Contents {
-        var tasks: [Task<Void, Never>?] = []
-        var free: [Ticket] = []
-        var isClosed = false
-    }
-
-    private let contents = Locked(Contents())
-
-    /// Returns nil, having cancelled the task, if the store is gone.
-    func add(_ task: Task<Void, Never>) -> Ticket? {
-        let ticket: Ticket? = contents.withLock { contents in
-            if contents.isClosed { return nil }
-            guard let ticket = contents.free.popLast() else {
-                contents.tasks.append(task)
-                return contents.tasks.count - 1
-            }
-            contents.tasks[ticket] = task
-            return ticket
-        }
-        if ticket == nil { task.cancel() }
-        return ticket
-    }
-
-    func remove(_ ticket: Ticket) -> Task<Void, Never>? {
-        contents.withLock { contents in
-            if contents.isClosed { return nil }
-            let task = contents.tasks[ticket].take()
-            contents.free.append(ticket)
-            if contents.free.count == contents.tasks.count && contents.free.count > 64 {
-                contents = Contents()
-            }
-            return task
-        }
-    }
-
-    func cancelAll() {
-        let tasks = contents.withLock { exchange(&$0, with: Contents(isClosed: true)).tasks }
-        for task in tasks { task?.cancel() }
+        guard !isOver, engine.isOpen else { return latch.open() }
+        engine.send(event, from: run.instance, site: site, opening: latch)
     }
 }

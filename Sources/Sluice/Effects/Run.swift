@@ -63,6 +63,7 @@ final class Run {
         return latch
     }
 
+    private var occasion: Occasion { Occasion(cause: cause, sender: instance) }
     private var isMonitored: Bool { instance.engine.isMonitored && stream.isEffect }
 
     private func begin() {
@@ -70,7 +71,7 @@ final class Run {
         if cause != nil { engine.passage.isAnswered = true }
         engine.waiters.runBegan(self)
         instance.effectTable?.forgetPastWindows(on: engine.clock)
-        if isMonitored { instance.tellMonitors { $0.effectDidStart(record, instance) } }
+        if isMonitored { instance.tellMonitors { $0.effectDidStart(record, occasion) } }
         let job = Job.make(stream, run: self, parent: nil)
         self.job = job
         job.begin()
@@ -94,7 +95,7 @@ final class Run {
         if case .failed(let error) = outcome {
             send(.action(SideEffectError(originalEvent: originalEvent, error: error)), from: job)
         }
-        if isMonitored { instance.tellMonitors { $0.effectDidEnd(record, outcome, instance) } }
+        if isMonitored { instance.tellMonitors { $0.effectDidEnd(record, outcome, occasion) } }
         engine.waiters.runEnded(self, in: engine)
         latch?.open()
     }

@@ -7,12 +7,12 @@ public struct Send: Sendable {
 
     /// Triggers an action, and returns when it has been reduced.
     public nonisolated(nonsending) func callAsFunction(_ action: any ActionProtocol) async {
-        await deliver(.action(action), on: actor)
+        await deliver(on: actor) { $0.trigger(action) }
     }
 
     /// Dispatches an event, and returns when it has been handled.
     public nonisolated(nonsending) func dispatch(_ event: any EventProtocol) async {
-        await deliver(.event(event), on: actor)
+        await deliver(on: actor) { $0.receive(.event(event), from: $0.run.site) }
     }
 
     /// The store's clock. Wait on it, rather than with `Task.sleep`, and a test can replace time.
@@ -22,17 +22,14 @@ public struct Send: Sendable {
     public var inbox: Inbox { job.value.makeInbox() }
 
     nonisolated(nonsending) func callAsFunction(all actions: [any ActionProtocol]) async {
-        await deliver(actions, on: actor)
+        await deliver(on: actor) { job in for action in actions { job.trigger(action) } }
     }
 
-    private func deliver(_ message: Message, on actor: isolated any Actor) async {
+    private func deliver(on actor: isolated any Actor, _ send: @Sendable (BodyJob) -> Void) async {
         let job = job.value
+        // What was posted through the inbox was sent first.
         if job.hasInbox { await job.run.instance.engine.mailbox.flush() }
-        job.receive(message, from: job.run.site)
+        send(job)
         if job.isDueToYield() { await Task.yield() }
-    }
-
-    private func deliver(_ actions: [any ActionProtocol], on actor: isolated any Actor) {
-        for action in actions { job.value.receive(.action(action), from: job.value.run.site) }
     }
 }

@@ -61,6 +61,23 @@ extension StateProvider {
             withExtendedLifetime(finisher) { _ = continuation.yield(value) }
         }
         continuation.onTermination = { _ in subscription.cancel() }
-        return stream
+        return AsyncStream(unfolding: ChangesOnly(stream).next)
+    }
+}
+
+/// Skips a value that equals the one read before it, as happens when a slow reader misses a change and its reversal.
+///
+/// Unchecked because the stream that calls `next` has one reader, which waits for each value before it asks again.
+private final class ChangesOnly<Value: Equatable & Sendable>: @unchecked Sendable {
+    private var values: AsyncStream<Value>.Iterator
+    private var last: Value?
+
+    init(_ stream: AsyncStream<Value>) { values = stream.makeAsyncIterator() }
+
+    func next() async -> Value? {
+        while let value = await values.next() {
+            if exchange(&last, with: value) != .some(value) { return value }
+        }
+        return nil
     }
 }

@@ -10,9 +10,9 @@ public struct DirectLineMiddleware<State>: EventMiddleware {
     public func handle(
         event: any EventProtocol & ActionProtocol, context: MiddlewareContext<State>, next: NextEvent
     ) {
-        let engine = context.sender.engine
-        if context.sender.isReachable() {
-            engine.send(Message.action(event), from: context.sender, parent: engine.current, site: CallSite())
+        let sender = context.occasion.sender
+        if sender.isReachable() {
+            sender.engine.send(Message.action(event), from: sender, parent: context.cause, site: CallSite())
         }
         next(event)
     }

@@ -4,31 +4,31 @@
 /// instance has ended, it does nothing and reads the last state.
 public struct MiddlewareContext<State>: EventHandler, ActionHandler, StateProvider {
     let vantage: Vantage<State>
-    /// The instance that sent the message being handled.
-    let sender: Instance
-    /// The cause of the message that this context was made for. It is nil in the `start` of a store.
-    public let cause: Cause?
-    private var isDetached = false
+    let occasion: Occasion
 
-    @inline(__always) init(_ vantage: Vantage<State>, cause: Cause?, sender: Instance) {
+    @inline(__always) init(_ vantage: Vantage<State>, _ occasion: Occasion) {
         self.vantage = vantage
-        self.sender = sender
-        self.cause = cause
+        self.occasion = occasion
     }
 
     init(starting vantage: Vantage<State>) {
-        self.init(vantage, cause: vantage.instance.engine.current, sender: vantage.instance)
+        self.init(vantage, Occasion(cause: vantage.instance.engine.current, sender: vantage.instance))
     }
 
     /// Creates a context at the root of a store: to call a middleware's `handle` yourself, or to reach an instance.
     public init(_ store: Store<State>) {
-        self.init(store.vantage, cause: nil, sender: store.vantage.instance)
+        self.init(store.vantage, Occasion(cause: nil, sender: store.vantage.instance))
     }
+
+    /// The cause of the message that this context was made for. It is nil in the `start` of a store.
+    public var cause: Cause? { occasion.cause }
 
     @inline(__always) private var instance: Instance { vantage.instance }
 
     /// The parent of what is sent now: the message being handled, or else the one that this context was made for.
-    @inline(__always) private var parent: Cause? { isDetached ? nil : instance.engine.current ?? cause }
+    @inline(__always) private var parent: Cause? {
+        occasion.isDetached ? nil : instance.engine.current ?? cause
+    }
 
     // MARK: Reading
 
@@ -71,6 +71,14 @@ public struct MiddlewareContext<State>: EventHandler, ActionHandler, StateProvid
         if instance.isReachable() { instance.engine.send(action, from: instance, parent: parent, site: site) }
     }
 
+    /// Queues all the actions, in order, ahead of any that they cause.
+    public func trigger(_ actions: [any ActionProtocol], fileID: StaticString = #fileID, line: UInt = #line) {
+        guard instance.isReachable() else { return }
+        instance.engine.round {
+            for action in actions { trigger(action, fileID: fileID, line: line) }
+        }
+    }
+
     /// Runs an effect, until it ends, is cancelled, or its instance ends.
     @discardableResult
     public func run(_ stream: ActionStream, fileID: StaticString = #fileID, line: UInt = #line)
@@ -101,9 +109,7 @@ public struct MiddlewareContext<State>: EventHandler, ActionHandler, StateProvid
     /// Use it for work that outlasts the event that set it off, such as a repeating timer: `dispatchAndWait` does not
     /// wait for it, and its actions do not join that event's trace or undo step.
     public func detached() -> MiddlewareContext {
-        var context = MiddlewareContext(vantage, cause: nil, sender: sender)
-        context.isDetached = true
-        return context
+        MiddlewareContext(vantage, Occasion(cause: nil, sender: occasion.sender, isDetached: true))
     }
 
     // MARK: Misuse
@@ -122,11 +128,11 @@ public struct MiddlewareContext<State>: EventHandler, ActionHandler, StateProvid
     // MARK: Instances
 
     /// The address of the instance that sent the message.
-    public var senderAddress: Address { sender.address }
+    public var senderAddress: Address { occasion.sender.address }
 
     /// Which instance of a scope the message came from, itself or from beneath; nil if it came from elsewhere.
     public func sender<Child, ID>(in scope: Scope<State, Child, ID>) -> ID? {
-        let child = sender.ancestor(at: instance.depth + 1)
+        let child = occasion.sender.ancestor(at: instance.depth + 1)
         guard child.parent === instance, let node = child.node else { return nil }
         return node.isInstance(of: scope.key.placed(at: vantage.path)) ? scope.restoreID(node.id) : nil
     }
@@ -157,8 +163,23 @@ public struct MiddlewareContext<State>: EventHandler, ActionHandler, StateProvid
     }
 
     private func moved<Other>(to vantage: Vantage<Other>) -> MiddlewareContext<Other> {
-        var context = MiddlewareContext<Other>(vantage, cause: cause, sender: sender)
-        context.isDetached = isDetached
-        return context
+        MiddlewareContext<Other>(vantage, occasion)
+    }
+}
+
+/// The message that a context was made for.
+///
+/// It is an object so that a context is two words. The engine reuses one from message to message, and changes it only
+/// when no context has been kept that holds it.
+final class Occasion {
+    @exclusivity(unchecked) var cause: Cause?
+    /// The instance that sent the message.
+    @exclusivity(unchecked) var sender: Instance
+    let isDetached: Bool
+
+    init(cause: Cause?, sender: Instance, isDetached: Bool = false) {
+        self.cause = cause
+        self.sender = sender
+        self.isDetached = isDetached
     }
 }

@@ -1,12 +1,12 @@
 /// One ``MonitoringMiddleware`` in one instance, with its types hidden from the engine.
 class Monitor {
-    func willHandle(_ message: MessageRecord, _ sender: Instance) {}
-    func didHandle(_ message: MessageRecord, _ outcome: MessageOutcome, _ sender: Instance) {}
-    func willReduce(_ action: MessageRecord, _ sender: Instance) {}
-    func didReduce(_ action: MessageRecord, _ sender: Instance) {}
-    func didDrop(_ message: MessageRecord, _ reason: DropReason, _ sender: Instance) {}
-    func effectDidStart(_ effect: EffectRecord, _ sender: Instance) {}
-    func effectDidEnd(_ effect: EffectRecord, _ outcome: EffectOutcome, _ sender: Instance) {}
+    func willHandle(_ message: MessageRecord, _ occasion: Occasion) {}
+    func didHandle(_ message: MessageRecord, _ outcome: MessageOutcome, _ occasion: Occasion) {}
+    func willReduce(_ action: MessageRecord, _ occasion: Occasion) {}
+    func didReduce(_ action: MessageRecord, _ occasion: Occasion) {}
+    func didDrop(_ message: MessageRecord, _ reason: DropReason, _ occasion: Occasion) {}
+    func effectDidStart(_ effect: EffectRecord, _ occasion: Occasion) {}
+    func effectDidEnd(_ effect: EffectRecord, _ outcome: EffectOutcome, _ occasion: Occasion) {}
     func startTask(for effect: EffectRecord, start: () -> Void) {}
 }
 
@@ -19,41 +19,35 @@ final class TypedMonitor<Base: MonitoringMiddleware>: Monitor {
         self.vantage = vantage
     }
 
-    override func willHandle(_ message: MessageRecord, _ sender: Instance) {
-        base.willHandle(message, context: context(message.cause, sender))
+    override func willHandle(_ message: MessageRecord, _ occasion: Occasion) {
+        base.willHandle(message, context: MiddlewareContext(vantage, occasion))
     }
 
-    override func didHandle(_ message: MessageRecord, _ outcome: MessageOutcome, _ sender: Instance) {
-        base.didHandle(message, outcome: outcome, context: context(message.cause, sender))
+    override func didHandle(_ message: MessageRecord, _ outcome: MessageOutcome, _ occasion: Occasion) {
+        base.didHandle(message, outcome: outcome, context: MiddlewareContext(vantage, occasion))
     }
 
-    override func willReduce(_ action: MessageRecord, _ sender: Instance) {
-        base.willReduce(action, context: context(action.cause, sender))
+    override func willReduce(_ action: MessageRecord, _ occasion: Occasion) {
+        base.willReduce(action, context: MiddlewareContext(vantage, occasion))
     }
 
-    override func didReduce(_ action: MessageRecord, _ sender: Instance) {
-        base.didReduce(action, context: context(action.cause, sender))
+    override func didReduce(_ action: MessageRecord, _ occasion: Occasion) {
+        base.didReduce(action, context: MiddlewareContext(vantage, occasion))
     }
 
-    override func didDrop(_ message: MessageRecord, _ reason: DropReason, _ sender: Instance) {
-        base.didDrop(message, reason: reason, context: context(message.cause, sender))
+    override func didDrop(_ message: MessageRecord, _ reason: DropReason, _ occasion: Occasion) {
+        base.didDrop(message, reason: reason, context: MiddlewareContext(vantage, occasion))
     }
 
-    override func effectDidStart(_ effect: EffectRecord, _ sender: Instance) {
-        base.effectDidStart(effect, context: context(effect.cause, sender))
+    override func effectDidStart(_ effect: EffectRecord, _ occasion: Occasion) {
+        base.effectDidStart(effect, context: MiddlewareContext(vantage, occasion))
     }
 
-    override func effectDidEnd(_ effect: EffectRecord, _ outcome: EffectOutcome, _ sender: Instance) {
-        base.effectDidEnd(effect, outcome: outcome, context: context(effect.cause, sender))
+    override func effectDidEnd(_ effect: EffectRecord, _ outcome: EffectOutcome, _ occasion: Occasion) {
+        base.effectDidEnd(effect, outcome: outcome, context: MiddlewareContext(vantage, occasion))
     }
 
     override func startTask(for effect: EffectRecord, start: () -> Void) {
         base.startTask(for: effect, start: start)
-    }
-
-    @inline(__always) private func context(_ cause: Cause?, _ sender: Instance) -> MiddlewareContext<
-        Base.State
-    > {
-        MiddlewareContext(vantage, cause: cause, sender: sender)
     }
 }

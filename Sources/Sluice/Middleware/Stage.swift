@@ -11,8 +11,8 @@ class Stage {
         self.owner = owner
     }
 
-    func handle(_ event: any EventProtocol, from sender: Instance, next: NextEvent) {}
-    func handle(_ action: any ActionProtocol, from sender: Instance, next: NextAction) {}
+    func handle(_ event: any EventProtocol, on occasion: Occasion, next: NextEvent) {}
+    func handle(_ action: any ActionProtocol, on occasion: Occasion, next: NextAction) {}
 }
 
 final class EventStage<State, Handled>: Stage {
@@ -28,8 +28,8 @@ final class EventStage<State, Handled>: Stage {
         super.init(kind: .event, handled: Handled.self, owner: owner)
     }
 
-    override func handle(_ event: any EventProtocol, from sender: Instance, next: NextEvent) {
-        let context = MiddlewareContext(vantage, cause: sender.engine.current, sender: sender)
+    override func handle(_ event: any EventProtocol, on occasion: Occasion, next: NextEvent) {
+        let context = MiddlewareContext(vantage, occasion)
         Routed.lend(event: event) { body($0, event, context, next) }
     }
 }
@@ -47,8 +47,8 @@ final class ActionStage<State, Handled>: Stage {
         super.init(kind: .action, handled: Handled.self, owner: owner)
     }
 
-    override func handle(_ action: any ActionProtocol, from sender: Instance, next: NextAction) {
-        let context = MiddlewareContext(vantage, cause: sender.engine.current, sender: sender)
+    override func handle(_ action: any ActionProtocol, on occasion: Occasion, next: NextAction) {
+        let context = MiddlewareContext(vantage, occasion)
         Routed.lend(action: action) { body($0, action, context, next) }
     }
 }

@@ -93,7 +93,8 @@ final class Group<Child, ID: Hashable & Sendable>: AnyGroup {
         let member = unsafeDowncast(instance, to: Member<Child, ID>.self)
         guard canEnd, slots.count > membersByID.count || read(member.id, member.node?.position ?? 0) == nil
         else { return }
-        match(members(), before: nil, &turnover)
+        remember()
+        reconcile(&turnover)
     }
 
     override func install(_ instance: Instance, starts: inout [() -> Void]) {

@@ -66,6 +66,12 @@ public struct Scope<Parent, Child, ID: Hashable & Sendable>: Sendable {
         self.modify = modify
         self.members = members
     }
+
+    /// The step to one instance, where the parent's state lies at `prefix` in the state of its own instance.
+    package func step(at prefix: AnyKeyPath?, id: ID?) -> Address.Step {
+        Address.Step(
+            scope: key.placed(at: prefix.map(StatePath.init) ?? .whole).name, id: id.flatMap(eraseID))
+    }
 }
 
 extension Scope where ID == PropertyID {
@@ -116,7 +122,8 @@ extension Scope {
         self.init(keyPath, RowShape(find: { $0.index(id: $1) }, membership: { $0.membership }))
     }
 
-    /// A scope with an instance for each value of a dictionary, whose id is its key. Their order is unspecified.
+    /// A scope with an instance for each value of a dictionary, whose id is its key. They are in the order of their keys,
+    /// or of the keys' descriptions if those are not `Comparable`.
     @inlinable public init(each keyPath: WritableKeyPath<Parent, [ID: Child]> & Sendable) {
         self.init(keyPath, DictionaryShape())
     }

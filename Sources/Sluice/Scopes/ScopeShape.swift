@@ -124,7 +124,15 @@ where Rows.Index == Int, Rows.Element: Identifiable & SendableMetatype {
 struct DictionaryShape<ID: Hashable & SendableMetatype, Child>: ScopeShape {
     @inlinable init() {}
 
-    @inlinable func ids(in children: [ID: Child]) -> [ID] { Array(children.keys) }
+    /// A dictionary's own order differs from run to run, and so would the order in which instances start.
+    @usableFromInline func ids(in children: [ID: Child]) -> [ID] {
+        func sorted<Key: Comparable>(as _: Key.Type) -> [ID] {
+            (Array(children.keys) as! [Key]).sorted() as! [ID]
+        }
+        if let comparable = ID.self as? any Comparable.Type { return sorted(as: comparable) }
+        return children.keys.map { (String(reflecting: $0), $0) }.sorted { $0.0 < $1.0 }.map(\.1)
+    }
+
     @inlinable func child(in children: [ID: Child], id: ID, near position: Int) -> Child? { children[id] }
 
     @inlinable func modify(

@@ -14,7 +14,7 @@ struct Passage {
 /// each middleware takes in a debug build.
 extension Engine {
     @inline(__always) func handle(_ event: any EventProtocol, type: Any.Type, from sender: Instance) {
-        remember(event)
+        keep(event)
         handling(event, kind: .event, from: sender) { enter(event, type: type, after: nil, from: sender) }
     }
 
@@ -64,13 +64,15 @@ extension Engine {
             return arrive(event, kind: .event, isTaken: isTaken, from: sender)
         }
         route.stage(at: hop, for: sender).use { stage in
-            stage.handle(event, from: sender) { next in
-                guard sender.isAlive else { return }
-                let type = type(of: next)
-                guard type == route.type else {
-                    return enter(next, type: type, after: route.hops[hop].position, from: sender)
+            occasion(from: sender).use { occasion in
+                stage.handle(event, on: occasion) { next in
+                    guard sender.isAlive else { return }
+                    let type = type(of: next)
+                    guard type == route.type else {
+                        return enter(next, type: type, after: route.hops[hop].position, from: sender)
+                    }
+                    pass(next, along: route, hop: hop &+ 1, isTaken: isTaken, from: sender)
                 }
-                pass(next, along: route, hop: hop &+ 1, isTaken: isTaken, from: sender)
             }
         }
     }
@@ -82,13 +84,15 @@ extension Engine {
             return reduce(action, along: route, isTaken: isTaken, from: sender)
         }
         route.stage(at: hop, for: sender).use { stage in
-            stage.handle(action, from: sender) { next in
-                guard sender.isAlive else { return }
-                let type = type(of: next)
-                guard type == route.type else {
-                    return enter(next, type: type, after: route.hops[hop].position, from: sender)
+            occasion(from: sender).use { occasion in
+                stage.handle(action, on: occasion) { next in
+                    guard sender.isAlive else { return }
+                    let type = type(of: next)
+                    guard type == route.type else {
+                        return enter(next, type: type, after: route.hops[hop].position, from: sender)
+                    }
+                    pass(next, along: route, hop: hop &+ 1, isTaken: isTaken, from: sender)
                 }
-                pass(next, along: route, hop: hop &+ 1, isTaken: isTaken, from: sender)
             }
         }
     }
@@ -112,7 +116,7 @@ extension Engine {
         if sender.depth > 0 || !sender.groups.isEmpty {
             reduceWithScopes(action, along: route, from: sender)
         } else {
-            reducing(action, from: sender) { route.reducers.forEach { $0.apply(action, nil) } }
+            reducing(action, from: sender) { route.reducers.walk { $0.apply(action, nil) } }
             route.notifySubscribers(ofRoot: sender)
         }
         passage.isAnswered = isAnswered
@@ -123,7 +127,7 @@ extension Engine {
     ) {
         var turnover = Turnover()
         reducing(action, from: sender) {
-            route.reducers.forEach { turnover.run($0, on: action, from: sender) }
+            route.reducers.walk { turnover.run($0, on: action, from: sender) }
         }
         // Chosen before new middleware starts: what subscribes in `start` already has this state.
         let subscribers = route.subscribers(from: sender, touched: turnover.touched)

@@ -4,27 +4,36 @@ extension Engine {
         _ message: any Sendable, kind: MessageKind, from sender: Instance, _ handle: () -> Void
     ) {
         let record = record(of: message, kind: kind, cause: current.unsafelyUnwrapped, from: sender)
-        sender.tellMonitors { $0.willHandle(record, sender) }
-        handle()
-        let outcome = conclude()
-        sender.tellMonitors { $0.didHandle(record, outcome, sender) }
+        occasion(from: sender).use { occasion in
+            sender.tellMonitors { $0.willHandle(record, occasion) }
+            // What a monitor sends is no answer to the message.
+            passage = Passage()
+            handle()
+            let outcome = conclude()
+            sender.tellMonitors { $0.didHandle(record, outcome, occasion) }
+        }
     }
 
     @inline(never) func monitoringReduction(
         of action: any ActionProtocol, from sender: Instance, _ reduce: () -> Void
     ) {
         let record = record(of: action, kind: .action, cause: current.unsafelyUnwrapped, from: sender)
-        sender.tellMonitors { $0.willReduce(record, sender) }
-        reduce()
-        sender.tellMonitors { $0.didReduce(record, sender) }
+        occasion(from: sender).use { occasion in
+            sender.tellMonitors { $0.willReduce(record, occasion) }
+            reduce()
+            sender.tellMonitors { $0.didReduce(record, occasion) }
+        }
     }
 
     @inline(never) func reportDrop(
         of message: any Sendable, kind: MessageKind, label: Label, reason: DropReason
     ) {
-        guard isMonitored else { return }
+        // A monitor that sends into a stopped chain would otherwise hear of its own drops without end.
+        guard isMonitored, !exchange(&isReportingDrop, with: true) else { return }
         let record = record(of: message, kind: kind, cause: label.cause, from: label.sender)
-        label.sender.tellMonitors { $0.didDrop(record, reason, label.sender) }
+        let occasion = Occasion(cause: label.cause, sender: label.sender)
+        label.sender.tellMonitors { $0.didDrop(record, reason, occasion) }
+        isReportingDrop = false
     }
 
     @inline(__always)
@@ -39,10 +48,10 @@ extension Engine {
 extension Instance {
     /// Calls the monitors of this instance and of those above it.
     @inline(__always) final func tellMonitors(_ tell: (Monitor) -> Void) {
-        monitors.forEach(tell)
+        monitors.walk(tell)
         var above = parent
         while let instance = above {
-            instance.monitors.forEach(tell)
+            instance.monitors.walk(tell)
             above = instance.parent
         }
     }

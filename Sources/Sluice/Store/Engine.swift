@@ -28,8 +28,7 @@ final class Engine {
                 }
             }
             current = nil
-        } while runIdleWork()
-        if hasLeftovers { clearLeftovers() }
+        } while runIdleWork() || clearLeftovers()
         busyThread = 0
     }
 
@@ -50,12 +49,13 @@ final class Engine {
     private func admit(_ label: Label, _ message: @autoclosure () -> any Sendable, kind: MessageKind) -> Bool
     {
         if let reason = reasonToDrop(label) {
+            current = nil
             reportDrop(of: message(), kind: kind, label: label, reason: reason)
             return false
         }
         current = label.cause
         loopGuard.enter(label.link)
-        if let job = label.job { latestRun = job.run }
+        if let job = label.job { keepEvent(of: job) }
         return true
     }
 
@@ -97,6 +97,11 @@ final class Engine {
     /// The cause of the message being handled.
     @exclusivity(unchecked) private(set) var current: Cause?
     @exclusivity(unchecked) var passage = Passage()
+    @exclusivity(unchecked) private var latestOccasion: Occasion?
+    @exclusivity(unchecked) private var pinnedOccasion: Pinned<Occasion>?
+    @exclusivity(unchecked) private var occasionID: Cause.ID = 0
+    var isReportingDrop = false
+    private var hasReportedRunaway = false
     @exclusivity(unchecked) private var latestEvent: (id: Cause.ID, event: any EventProtocol)?
     @exclusivity(unchecked) private var latestRun: Run?
     @exclusivity(unchecked) private var hasLeftovers = false
@@ -118,8 +123,7 @@ final class Engine {
     @discardableResult @inline(__always) func checkActor() -> Bool {
         guard isOpen else { return false }
         // A round is synchronous, so the thread that runs it is on the actor.
-        if busyThread != Platform.currentThread { isolation.check() }
-        return true
+        return busyThread == Platform.currentThread || isolation.check()
     }
 
     @inline(__always) func nextID() -> Cause.ID {
@@ -130,6 +134,25 @@ final class Engine {
     func nextSubscriberOrder() -> UInt64 {
         lastSubscriberOrder += 1
         return lastSubscriberOrder
+    }
+
+    /// The occasion of the message being handled, which stays as it is until the next one is.
+    @inline(__always) func occasion(from sender: Instance) -> Pinned<Occasion> {
+        if occasionID != current.unsafelyUnwrapped.id { renewOccasion(from: sender) }
+        return pinnedOccasion.unsafelyUnwrapped
+    }
+
+    private func renewOccasion(from sender: Instance) {
+        occasionID = current.unsafelyUnwrapped.id
+        if isKnownUniquelyReferenced(&latestOccasion) {
+            pinnedOccasion.unsafelyUnwrapped.use { occasion in
+                occasion.cause = current
+                if occasion.sender !== sender { occasion.sender = sender }
+            }
+        } else {
+            let occasion = Occasion(cause: current, sender: sender)
+            (latestOccasion, pinnedOccasion) = (occasion, Pinned(occasion))
+        }
     }
 
     // MARK: Sending
@@ -143,9 +166,8 @@ final class Engine {
             id: nextID(), type: type(of: action), isEvent: false, parent: parent, effect: job?.run.id ?? 0,
             site: site)
         if isBusy {
-            if let label = label(action, .action, cause, sender, job) {
-                actions.push(Envelope(action, label))
-            }
+            guard let link = link() else { return drop(action, .action, Label(cause, sender, job, .first)) }
+            actions.push(Envelope(message: action, label: Label(cause, sender, job, link)))
         } else {
             begin(cause, job: job)
             handle(action, type: cause.messageType, from: sender)
@@ -162,7 +184,8 @@ final class Engine {
             id: nextID(), type: type(of: event), isEvent: true, parent: parent, effect: job?.run.id ?? 0,
             site: site)
         if isBusy {
-            if let label = label(event, .event, cause, sender, job) { events.push(Envelope(event, label)) }
+            guard let link = link() else { return drop(event, .event, Label(cause, sender, job, .first)) }
+            events.push(Envelope(message: event, label: Label(cause, sender, job, link)))
         } else {
             begin(cause, job: job)
             handle(event, type: cause.messageType, from: sender)
@@ -189,33 +212,26 @@ final class Engine {
         busyThread = Platform.currentThread
         current = cause
         loopGuard.enter(.first)
-        if let job {
-            latestRun = job.run
-            hasLeftovers = true
-        }
+        if let job { keepEvent(of: job) }
     }
 
-    /// The label for a message that must wait, or nil if its chain has run away.
-    @inline(__always)
-    private func label(
-        _ message: @autoclosure () -> any Sendable, _ kind: MessageKind, _ cause: Cause, _ sender: Instance,
-        _ job: Job?
-    ) -> Label? {
+    /// The place in its chain of a message that must wait, or nil if that chain has run away.
+    @inline(__always) private func link() -> LoopGuard.Link? {
         hasLeftovers = true
         passage.isAnswered = true
-        var label = Label(cause: cause, sender: sender, job: job, link: .first)
-        guard let current else { return label }
-        switch loopGuard.extend(from: current.messageType) {
-        case .allowed(let link):
-            label.link = link
-            return label
-        case .stoppedNow:
-            issues.report(.runawayChain(loopGuard.describeStop(), cause: cause))
-            fallthrough
-        case .stopped:
-            reportDrop(of: message(), kind: kind, label: label, reason: .loopStopped)
-            return nil
+        guard let senderType = current?.messageType else { return .first }
+        return loopGuard.extend(from: senderType)
+    }
+
+    @inline(never) private func drop(_ message: any Sendable, _ kind: MessageKind, _ label: Label) {
+        if let stop = loopGuard.takeUnreportedStop() {
+            // What `onIssue` sends begins a chain of its own; but only once a round, in case that runs away too.
+            let handled = current
+            if !exchange(&hasReportedRunaway, with: true) { current = nil }
+            issues.report(.runawayChain(stop, cause: label.cause))
+            current = handled
         }
+        reportDrop(of: message, kind: kind, label: label, reason: .loopStopped)
     }
 
     // MARK: Between rounds
@@ -231,19 +247,28 @@ final class Engine {
         return true
     }
 
-    private func clearLeftovers() {
-        hasLeftovers = false
+    /// Returns whether it freed anything, since a deinit may have sent a message or released the store.
+    @inline(__always) private func clearLeftovers() -> Bool {
+        guard exchange(&hasLeftovers, with: false) else { return false }
         actions.trim()
         events.trim()
         loopGuard.reset()
-        // Freeing an event can run any deinit, which must not find these properties half written.
+        hasReportedRunaway = false
         withExtendedLifetime((latestEvent.take(), latestRun.take())) {}
+        return true
     }
 
     /// Keeps the event being handled for the effects that it, or the actions after it, may start.
-    @inline(__always) func remember(_ event: any EventProtocol) {
-        latestEvent = (current.unsafelyUnwrapped.id, event)
+    @inline(__always) func keep(_ event: any EventProtocol) {
         hasLeftovers = true
+        // Freeing the old event can run any deinit, which must not find the property half written.
+        withExtendedLifetime(exchange(&latestEvent, with: (current.unsafelyUnwrapped.id, event))) {}
+    }
+
+    @inline(__always) private func keepEvent(of job: Job) {
+        guard job.run.originalEvent != nil else { return }
+        hasLeftovers = true
+        withExtendedLifetime(exchange(&latestRun, with: job.run)) {}
     }
 
     /// The nearest event in the chain of `cause`, if it is still at hand.
@@ -275,28 +300,11 @@ final class Engine {
         waiters.releaseAll()
         whenIdle { [self] in
             withExtendedLifetime(
-                (root.take(), rootLayout.take(), exchange(&reducers, with: []), issues.takeHandler())
+                (
+                    root.take(), latestOccasion.take(), rootLayout.take(), exchange(&reducers, with: []),
+                    issues.takeHandler()
+                )
             ) {}
         }
     }
-}
-
-/// A message that waits its turn.
-struct Envelope<Content> {
-    let message: Content
-    let label: Label
-
-    @inline(__always) init(_ message: Content, _ label: Label) {
-        self.message = message
-        self.label = label
-    }
-}
-
-/// What travels beside a message.
-struct Label {
-    let cause: Cause
-    let sender: Instance
-    /// The piece of an effect that sent it, whose cancellation takes it back.
-    let job: Job?
-    var link: LoopGuard.Link
 }

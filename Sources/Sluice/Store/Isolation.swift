@@ -15,37 +15,35 @@ struct ActorBound<Value>: @unchecked Sendable {
 final class Isolation: @unchecked Sendable {
     typealias Work = nonisolated(nonsending) @Sendable () async -> Void
 
-    private(set) weak var actor: (any Actor)?
+    private weak var weakActor: (any Actor)?
+    /// The main actor is held strongly: a weak reference would slow down every retain of it, in the whole program.
+    private let mainActor: (any Actor)?
     private let executor: UnownedSerialExecutor
     /// Where tasks run while they are off the actor. Only the test kit sets it.
     private let taskExecutor: (any TaskExecutor)?
 
     init(_ actor: any Actor, taskExecutor: (any TaskExecutor)?) {
-        self.actor = actor
+        mainActor = actor === MainActor.shared ? actor : nil
         executor = actor.unownedExecutor
         self.taskExecutor = taskExecutor
+        if mainActor == nil { weakActor = actor }
     }
+
+    var actor: (any Actor)? { mainActor ?? weakActor }
 
     /// True only on the actor. It can be false there too, in a plain callback on the actor's queue.
     @inline(__always) var isCertainlyCurrent: Bool { ExecutorProbe.isCurrent(executor) }
 
-    @inline(__always) func check() {
-        if !isCertainlyCurrent { trapIfOffTheActorAndSuggestTheInbox() }
-    }
+    /// Stops the program if the caller is off the actor. Returns false if the actor is gone.
+    @inline(__always) func check() -> Bool { isCertainlyCurrent || trapIfOffTheActorAndSuggestTheInbox() }
 
-    /// Starts a task on the actor, from the actor. Such tasks begin in the order they were started.
-    func start(
-        on actor: any Actor, _ work: @escaping Work
-    ) -> Task<Void, Never> {
+    /// Starts a body's task on the actor, from the actor. Such tasks begin in the order they were started.
+    func start(_ job: BodyJob, on actor: any Actor) -> Task<Void, Never> {
+        let job = ActorBound(job)
         if let taskExecutor {
-            return Task(executorPreference: taskExecutor) { await perform(work, on: actor) }
+            return Task(executorPreference: taskExecutor) { await BodyJob.perform(job, on: actor) }
         }
-        return actor.assumeIsolated { actor in
-            Task {
-                _ = actor
-                await work()
-            }
-        }
+        return actor.assumeIsolated { actor in Task { await BodyJob.perform(job, on: actor) } }
     }
 
     /// Starts a task on the actor from anywhere, with none of the caller's task-local values. False if it is gone.
@@ -56,15 +54,16 @@ final class Isolation: @unchecked Sendable {
         return true
     }
 
-    @inline(never) private func trapIfOffTheActorAndSuggestTheInbox() {
+    @inline(never) private func trapIfOffTheActorAndSuggestTheInbox() -> Bool {
         let advice = """
             Sluice: a store, a middleware context or getState() was used off the store's actor. \
             From another thread, send through store.inbox, context.inbox or send.inbox.
             """
-        guard let actor else { fatalError(advice) }
+        guard let actor else { return false }
         // The standard check has the last word, but it stops the program before it prints its message.
         if ExecutorProbe.isCertainlyOff(actor) { Platform.writeToStandardError(advice) }
         actor.preconditionIsolated(advice)
+        return true
     }
 }
 

@@ -23,12 +23,6 @@ struct LoopGuard {
         static let first = Link(chain: -1, depth: 1)
     }
 
-    enum Verdict {
-        case allowed(Link)
-        case stoppedNow
-        case stopped
-    }
-
     var limits = ChainLimits()
     private var current = Link.first
     /// How many messages each chain has sent, or -1 once it has been stopped.
@@ -36,6 +30,7 @@ struct LoopGuard {
     /// The types that keep each long chain going. Short chains, which are nearly all, pay nothing for it.
     private var senders: [Int32: [Any.Type]] = [:]
     private var isSenderNoted = false
+    private var hasUnreportedStop = false
 
     @inline(__always) mutating func enter(_ link: Link) {
         current = link
@@ -44,24 +39,26 @@ struct LoopGuard {
 
     @inline(__always) func hasStopped(_ link: Link) -> Bool { link.chain >= 0 && sizes[Int(link.chain)] < 0 }
 
-    /// Counts one more message, sent while the current one, of type `sender`, is being handled.
-    @inline(__always) mutating func extend(from sender: Any.Type) -> Verdict {
+    /// Counts one more message, sent while the current one, of type `sender`, is being handled. Nil means stop.
+    @inline(__always) mutating func extend(from sender: Any.Type) -> Link? {
         if current.chain < 0 {
             current.chain = Int32(truncatingIfNeeded: sizes.count)
             sizes.append(0)
         }
         let (chain, depth) = (Int(current.chain), Int(current.depth))
         let size = sizes[chain]
-        if size < 0 { return .stopped }
+        if size < 0 { return nil }
         let isLong = depth > min(16, limits.depth / 2) || size >= min(1_024, limits.messages / 2)
         let isOver = depth >= limits.depth || size >= limits.messages
         if (isLong || isOver) && !isSenderNoted { note(sender) }
         sizes[chain] = isOver ? -1 : size &+ 1
-        return isOver ? .stoppedNow : .allowed(Link(chain: current.chain, depth: current.depth &+ 1))
+        if isOver { hasUnreportedStop = true }
+        return isOver ? nil : Link(chain: current.chain, depth: current.depth &+ 1)
     }
 
-    /// Says which limit the current chain passed, and through which types.
-    func describeStop() -> (limit: String, cycle: [Any.Type]) {
+    /// Says, once, which limit the current chain passed and through which types.
+    mutating func takeUnreportedStop() -> (limit: String, cycle: [Any.Type])? {
+        guard exchange(&hasUnreportedStop, with: false) else { return nil }
         let limit =
             current.depth >= limits.depth ? "a depth of \(limits.depth)" : "\(limits.messages) messages"
         return (limit, senders[current.chain] ?? [])

@@ -63,7 +63,7 @@ final class Route {
     /// Tells those of the root's subscribers that can have something new to see.
     @inline(__always) func notifySubscribers(ofRoot root: Instance) {
         if rootVersion != root.subscribers.version { chooseSubscribers(ofRoot: root) }
-        rootSubscribers.forEach { $0.notify() }
+        rootSubscribers.walk { $0.notify() }
     }
 
     /// All the subscribers that can have something new to see, in the order they subscribed.

@@ -119,10 +119,7 @@ public final class Store<State>: StoreProtocol, ActionHandler, Observable {
 
     /// Queues all the actions, in order, ahead of any that they cause.
     public func trigger(_ actions: [any ActionProtocol], fileID: StaticString = #fileID, line: UInt = #line) {
-        guard engine.checkActor() else { return }
-        engine.round {
-            for action in actions { trigger(action, fileID: fileID, line: line) }
-        }
+        MiddlewareContext(self).trigger(actions, fileID: fileID, line: line)
     }
 
     /// Runs an effect.

@@ -26,7 +26,7 @@ struct PinnedList<Object: AnyObject>: ~Copyable {
 
     @inline(__always) subscript(index: Int) -> Pinned<Object> { pins[index] }
 
-    @inline(__always) func forEach(_ body: (Object) -> Void) {
+    @inline(__always) func walk(_ body: (Object) -> Void) {
         for pin in pins { pin.use(body) }
     }
 }

@@ -5,6 +5,7 @@ struct Queue<Element>: ~Copyable {
     private var slots: UnsafeMutablePointer<Element>?
     private var capacity = 0
     private var head = 0
+    private var pushes = 0
     private(set) var count = 0
 
     var isEmpty: Bool { count == 0 }
@@ -19,6 +20,7 @@ struct Queue<Element>: ~Copyable {
         if count == capacity { grow() }
         slot(count).initialize(to: element)
         count &+= 1
+        pushes &+= 1
     }
 
     @inline(__always) mutating func pop() -> Element? {
@@ -29,9 +31,10 @@ struct Queue<Element>: ~Copyable {
         return element
     }
 
-    /// Gives back the memory of a burst that has passed.
+    /// Gives back the memory of a burst, once the queue has been emptied without needing it.
     @inline(__always) mutating func trim() {
-        if capacity > 1024 && isEmpty { self = Queue() }
+        if capacity > 1024 && isEmpty && pushes < capacity / 8 { self = Queue() }
+        pushes = 0
     }
 
     @inline(__always) private func slot(_ offset: Int) -> UnsafeMutablePointer<Element> {
