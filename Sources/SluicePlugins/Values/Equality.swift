@@ -3,7 +3,7 @@ import Foundation
 /// A test that needs no reflection. `true` means equal; `false` means that a closer look is needed.
 func quickEquality<Value>(of _: Value.Type) -> (Value, Value) -> Bool {
     guard let isEqual = (Value.self as? any Equatable.Type)?.equality as? (Value, Value) -> Bool else {
-        return haveSameBytes
+        return { haveSameBytes($0, $1) || haveSameBytesButForPadding($0, $1) }
     }
     return { haveSameBytes($0, $1) || isEqual($0, $1) }
 }
@@ -22,6 +22,18 @@ func haveSameBytes(boxed old: Any, _ new: Any) -> Bool {
 private func haveSameBytes<Value>(_ old: Value, _ new: Value) -> Bool {
     withUnsafePointer(to: old) { old in
         withUnsafePointer(to: new) { new in memcmp(old, new, MemoryLayout<Value>.size) == 0 }
+    }
+}
+
+/// Copying an array leaves the padding in its elements to chance. Copies made into zeroed memory agree on it.
+private func haveSameBytesButForPadding<Value>(_ old: Value, _ new: Value) -> Bool {
+    withUnsafeTemporaryAllocation(of: Value.self, capacity: 2) { copies in
+        guard let first = copies.baseAddress else { return false }
+        memset(first, 0, 2 * MemoryLayout<Value>.stride)
+        first.initialize(to: old)
+        (first + 1).initialize(to: new)
+        defer { first.deinitialize(count: 2) }
+        return memcmp(first, first + 1, MemoryLayout<Value>.size) == 0
     }
 }
 

@@ -174,7 +174,7 @@ struct ValueDiffTests {
         final class Tally { var opened = 0 }
         struct Row: Identifiable, CustomReflectable {
             var id: Int
-            var stars = 0
+            var stars: UInt8 = 0
             let tally: Tally
             var customMirror: Mirror {
                 tally.opened += 1
