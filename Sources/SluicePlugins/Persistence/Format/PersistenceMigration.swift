@@ -1,0 +1,20 @@
+import Foundation
+
+/// One step from a version of the saved value's schema to the next.
+///
+/// ```swift
+/// PersistenceMigration(from: 1) { (titles: [String]) in titles.map { Note(title: $0) } }
+/// ```
+public struct PersistenceMigration: Sendable {
+    let version: Int
+    /// From the JSON of one version to the JSON of the next.
+    let step: @Sendable (Data) throws -> Data
+
+    /// Creates the step from `version` to `version + 1`. The first version of a schema is 1.
+    public init<Old: Decodable & SendableMetatype, New: Encodable & SendableMetatype>(
+        from version: Int, _ migrate: @escaping @Sendable (Old) throws -> New
+    ) {
+        self.version = version
+        step = { try ValueCoding.encode(migrate(ValueCoding.decode(Old.self, from: $0))) }
+    }
+}

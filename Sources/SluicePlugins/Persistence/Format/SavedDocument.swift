@@ -1,0 +1,75 @@
+import Foundation
+
+/// The JSON document that a storage holds, which Documentation/Persistence.md describes.
+struct SavedDocument {
+    static let name = "sluice-state"
+    static let version: UInt64 = 1
+    static let sizeLimit = 64 << 20
+    static let depthLimit = 128
+    static let tooLarge = "it is larger than the limit of \(sizeLimit >> 20) MiB"
+
+    /// A later Sluice wrote the document, so nothing else in it can be trusted to mean the same.
+    struct NewerFormat: Error {
+        let version: UInt64
+    }
+
+    let schema: UInt64
+    /// The JSON of the app's value.
+    let value: Data
+
+    /// The bytes to store. It throws for what could not be read back.
+    func encoded() throws(Damage) -> Data {
+        let head = #"{"format":"\#(Self.name)","version":\#(Self.version),"schema":\#(schema),"value":"#
+        let data = Data(head.utf8) + value + Data("}\n".utf8)
+        _ = try Self.parse(data)
+        return data
+    }
+
+    /// Nil for blank data, such as a file that was made with `touch`. Throws ``Damage`` or ``NewerFormat``.
+    static func decode(_ data: Data) throws -> SavedDocument? {
+        guard let json = try parse(data) else { return nil }
+        guard json["format"]?.string == name else {
+            throw Damage("this is not saved state: it has no \"format\":\"\(name)\"")
+        }
+        let fields = try Fields(json, of: "the document")
+        let written: UInt64 = try fields.required("version")
+        guard written <= version else { throw NewerFormat(version: written) }
+        try refuseRepeatedKeys(in: json)
+        let schema: UInt64 = try fields.required("schema")
+        guard written > 0, schema > 0 else { throw Damage("\"version\" and \"schema\" begin at 1") }
+        var value: [UInt8] = []
+        (try fields.required("value") as JSON).write(to: &value)
+        return SavedDocument(schema: schema, value: Data(value))
+    }
+
+    private static func parse(_ data: Data) throws(Damage) -> JSON? {
+        guard data.count <= sizeLimit else { throw Damage(tooLarge) }
+        let text = try utf8(data)
+        if text.dropFirst(text.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0).allSatisfy(" \t\r\n".utf8.contains) {
+            return nil
+        }
+        do { return try JSON(parsing: text, depthLimit: depthLimit) } catch {
+            throw Damage(error.description)
+        }
+    }
+
+    /// Some Windows tools save text as UTF-16, with a byte-order mark.
+    private static func utf8(_ data: Data) throws(Damage) -> Data {
+        guard data.starts(with: [0xFF, 0xFE]) || data.starts(with: [0xFE, 0xFF]) else { return data }
+        guard data.count.isMultiple(of: 2), let text = String(data: data, encoding: .utf16) else {
+            throw Damage("the text is not valid UTF-16")
+        }
+        return Data(text.utf8)
+    }
+
+    /// Reading one of two values would drop the other for good at the next save.
+    private static func refuseRepeatedKeys(in json: JSON) throws(Damage) {
+        for element in json.array ?? [] { try refuseRepeatedKeys(in: element) }
+        var keys: Set<String> = []
+        for member in json.members ?? [] {
+            // The key is not shown: it may lie inside a secret.
+            guard keys.insert(member.key).inserted else { throw Damage("an object has the same key twice") }
+            try refuseRepeatedKeys(in: member.value)
+        }
+    }
+}

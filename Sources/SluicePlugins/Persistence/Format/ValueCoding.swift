@@ -1,0 +1,51 @@
+import Foundation
+import Sluice
+
+/// Turns the app's values into JSON and back, and their errors into words that show no value.
+enum ValueCoding {
+    static func encode(_ value: some Encodable) throws -> Data {
+        let encoder = JSONEncoder()
+        encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
+        encoder.nonConformingFloatEncodingStrategy = .convertToString(
+            positiveInfinity: "Infinity", negativeInfinity: "-Infinity", nan: "NaN")
+        return try encoder.encode(value)
+    }
+
+    static func decode<Value: Decodable>(_ type: Value.Type, from data: Data) throws -> Value {
+        let decoder = JSONDecoder()
+        decoder.nonConformingFloatDecodingStrategy = .convertFromString(
+            positiveInfinity: "Infinity", negativeInfinity: "-Infinity", nan: "NaN")
+        return try decoder.decode(type, from: data)
+    }
+
+    /// An error's own description is left out because it often quotes the value, which may be a secret.
+    static func reason(for error: any Error) -> String {
+        switch error {
+        case DecodingError.keyNotFound(let key, let context):
+            "\(place(context.codingPath + [key])) is missing"
+        case DecodingError.typeMismatch(let type, let context),
+            DecodingError.valueNotFound(let type, let context):
+            "\(place(context.codingPath)) must be \(name(of: type))"
+        case DecodingError.dataCorrupted(let context) where context.codingPath.isEmpty:
+            "\"value\" is not valid, or holds a number that does not fit its type"
+        case DecodingError.dataCorrupted(let context):
+            "\(place(context.codingPath)) is not valid"
+        case EncodingError.invalidValue(_, let context):
+            "\(place(context.codingPath)) cannot be encoded"
+        default:
+            "\(MessageName(of: error)) was thrown"
+        }
+    }
+
+    private static func place(_ path: [any CodingKey]) -> String {
+        quoted(
+            path.reduce("value") { text, key in
+                text + (key.intValue.map { "[\($0)]" } ?? ".\(key.stringValue)")
+            })
+    }
+
+    private static func name(of type: Any.Type) -> String {
+        if type == [String: Any].self { return "an object" }
+        return type == [Any].self ? "an array" : "of type \(qualifiedName(of: type))"
+    }
+}

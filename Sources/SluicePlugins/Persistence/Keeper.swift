@@ -1,0 +1,213 @@
+import Foundation
+import Sluice
+
+/// Keeps one part of one instance in step with its archive: from the load, through the saves, to the last write.
+///
+/// The store's actor tells it of edits. Its effects, a flush and the last write may each run anywhere.
+final class Keeper<Part: Codable & Equatable & Sendable>: Sendable {
+    typealias Merge = @Sendable (_ initial: Part, _ edited: Part, _ saved: Part) -> Part
+
+    private enum Phase: Equatable {
+        case reading
+        /// The load's action is on its way to the middleware.
+        case sending
+        /// The action is on its way from there to the reducer.
+        case reducing
+        /// The only phase in which anything is written.
+        case loaded
+        case refused(PersistenceError)
+    }
+
+    private struct Progress {
+        var newest: Part
+        var phase = Phase.reading
+        var edits = 0
+        var savedEdits = 0
+        var isSaveScheduled = false
+        var hasEnded = false
+        var lastFailure: PersistenceError?
+
+        var isUnsaved: Bool { phase == .loaded && savedEdits < edits }
+    }
+
+    private static var retryDelays: ClosedRange<Duration> { .seconds(1)...(.seconds(30)) }
+
+    private let initial: Part
+    private let archive: Archive<Part>
+    private let merge: Merge?
+    private let progress: Locked<Progress>
+    private let loadIsOver = Gate()
+    private let isClosed = Gate()
+
+    init(initial: Part, archive: Archive<Part>, merge: Merge?) {
+        self.initial = initial
+        self.archive = archive
+        self.merge = merge
+        progress = Locked(Progress(newest: initial))
+    }
+
+    var location: String { archive.location }
+    var hasEnded: Bool { progress.withLock { $0.hasEnded } }
+    private var phase: Phase { progress.withLock { $0.phase } }
+
+    // MARK: Loading
+
+    /// The body of the effect that loads.
+    nonisolated(nonsending) func load(part: String, _ send: Send) async {
+        defer { loadIsOver.open() }
+        try? await Handover.pending(at: location)?.wait()
+        if Task.isCancelled { return }
+        do {
+            let saved = try await archive.read() ?? initial
+            guard advance(from: .reading, to: .sending) else { return }
+            await send(PersistenceLoad(part: part, value: saved, displacedEdit: nil))
+            guard !Task.isCancelled, phase == .sending || phase == .reducing else { return }
+            let reason = "no reducer took the value; add Reducer.persistence for \(part), lifted the same way"
+            await send(refuse(.misconfigured, because: reason))
+        } catch {
+            if !Task.isCancelled { await send(refuse(error.kind, because: error.reason)) }
+        }
+    }
+
+    /// Whether the load that has reached the middleware is this keeper's own.
+    func takeDelivery() -> Bool { advance(from: .sending, to: .reducing) }
+
+    func resolve(edited: Part, saved: Part) -> (value: Part, displaced: Bool) {
+        if edited == initial { return (saved, false) }
+        if saved == initial { return (edited, false) }
+        return merge.map { ($0(initial, edited, saved), false) } ?? (saved, edited != saved)
+    }
+
+    var displacement: PersistenceError {
+        let reason = "the saved value replaced an edit made during the load; pass merging: to keep both"
+        return PersistenceError(.editDisplaced, at: location, reason: reason)
+    }
+
+    /// Allows writing, now that `value` takes account of what was saved.
+    func adopt(_ value: Part, isUnsaved: Bool) {
+        progress.withLock {
+            ($0.phase, $0.newest) = (.loaded, value)
+            $0.savedEdits = $0.edits
+            if isUnsaved { $0.edits += 1 }
+        }
+    }
+
+    /// Forbids writing for good.
+    func refuse(_ kind: PersistenceError.Kind, because reason: String) -> PersistenceError {
+        let error = PersistenceError(kind, at: location, reason: reason)
+        progress.withLock { $0.phase = .refused(error) }
+        return error
+    }
+
+    func waitUntilLoaded() async throws {
+        try await loadIsOver.wait()
+        if case .refused(let error) = phase { throw error }
+        if phase != .loaded { throw CancellationError() }
+    }
+
+    private func advance(from old: Phase, to new: Phase) -> Bool {
+        progress.withLock {
+            guard $0.phase == old else { return false }
+            $0.phase = new
+            return true
+        }
+    }
+
+    // MARK: Saving
+
+    func note(_ value: Part) {
+        progress.withLock {
+            $0.newest = value
+            $0.edits += 1
+        }
+    }
+
+    /// Whether the caller must start the effect that saves.
+    func beginSaving() -> Bool {
+        progress.withLock {
+            guard $0.isUnsaved, !$0.isSaveScheduled else { return false }
+            $0.isSaveScheduled = true
+            return true
+        }
+    }
+
+    /// The body of the effect that saves. It ends when nothing is unsaved.
+    nonisolated(nonsending) func save(at first: StoreClock.Instant, every delay: Duration, _ send: Send)
+        async throws
+    {
+        var (deadline, wait) = (first, delay)
+        var reported: PersistenceError?
+        repeat {
+            try await send.clock.sleep(until: deadline)
+            do {
+                try await write()
+                if reported.take() != nil { await send(PersistenceRecovery(location: location)) }
+                wait = delay
+            } catch {
+                if error != reported { await send(error) }
+                reported = error
+                wait = min(max(wait * 2, Self.retryDelays.lowerBound), Self.retryDelays.upperBound)
+            }
+            deadline = send.clock.now.advanced(by: wait)
+        } while goesOnSaving(owingRecovery: reported != nil)
+    }
+
+    func flush() async throws {
+        try await loadIsOver.wait()
+        if case .refused(let error) = phase { throw error }
+        if phase == .loaded, !hasEnded { return try await write() }
+        try await isClosed.wait()
+        if let failure = progress.withLock({ $0.lastFailure }) { throw failure }
+    }
+
+    private func goesOnSaving(owingRecovery: Bool) -> Bool {
+        progress.withLock {
+            $0.isSaveScheduled = $0.isUnsaved || owingRecovery
+            return $0.isSaveScheduled
+        }
+    }
+
+    private func write() async throws(PersistenceError) {
+        try await archive.write { [progress] in
+            progress.withLock { $0.isUnsaved ? ($0.newest, $0.edits) : nil }
+        } didWrite: { [progress] edits in
+            progress.withLock { $0.savedEdits = edits }
+        }
+    }
+
+    // MARK: Ending
+
+    /// Writes what is unsaved and closes the storage, in a task that outlives the store.
+    func end() {
+        progress.withLock { $0.hasEnded = true }
+        loadIsOver.open()
+        let earlier = Handover.begin(isClosed, at: location)
+        Task.detached { [self] in
+            try? await earlier?.wait()
+            await writeLast()
+            await archive.close()
+            Handover.end(isClosed, at: location)
+        }
+    }
+
+    private func writeLast() async {
+        do {
+            try await mergeEarlyEdit()
+            try await write()
+        } catch {
+            progress.withLock { $0.lastFailure = error }
+            // No store is left to take an action.
+            try? FileHandle.standardError.write(contentsOf: Data("Sluice: \(error)\n".utf8))
+        }
+    }
+
+    /// Does for an edit what the load would have done, had the store lived to see it.
+    private func mergeEarlyEdit() async throws(PersistenceError) {
+        let (phase, edited) = progress.withLock { ($0.phase, $0.newest) }
+        guard phase == .reading || phase == .sending, edited != initial else { return }
+        let saved = try await archive.read() ?? initial
+        let (value, displaced) = resolve(edited: edited, saved: saved)
+        if displaced { throw displacement }
+        adopt(value, isUnsaved: value != saved)
+    }
+}
