@@ -36,7 +36,8 @@ let package = Package(
         .testTarget(name: "MoviesTests", dependencies: ["MoviesFeature", "MoviesTerminal"]),
         .testTarget(name: "SluiceTests", dependencies: ["Sluice"]),
         .testTarget(
-            name: "SluicePluginsTests", dependencies: ["SluicePlugins"], exclude: ["Recording/Fixtures"]),
+            name: "SluicePluginsTests", dependencies: ["SluicePlugins"],
+            exclude: ["Persistence/Fixtures", "Recording/Fixtures"]),
         .testTarget(name: "SluiceSwiftUITests", dependencies: ["SluiceSwiftUI"]),
         .testTarget(name: "SluiceOTLPTests", dependencies: ["SluiceOTLP"]),
     ]

@@ -1,0 +1,106 @@
+import Sluice
+
+/// The two stacks of steps, and the rules for which step a change belongs to.
+///
+/// A chain is one event from outside with all that it caused, and is known by the id of its root.
+struct UndoHistory<Part: Equatable & Sendable> {
+    /// An action that may join the step before it, such as a keystroke.
+    struct Stroke {
+        let key: AnyHashable
+        let time: StoreClock.Instant
+    }
+
+    private struct Step {
+        var chains: Set<Cause.ID> = []
+        /// More than one only if something that is no part of the step changed the value in between.
+        var changes: [UndoChange<Part>] = []
+
+        mutating func add(_ change: UndoChange<Part>) {
+            guard let last = changes.last, last.to == change.from else { return changes.append(change) }
+            changes.removeLast()
+            if last.from != change.to { changes.append(UndoChange(from: last.from, to: change.to)) }
+        }
+    }
+
+    /// Without this bound, an endless effect would grow one step for ever.
+    private static var changesPerStep: Int { 32 }
+
+    private let limit: Int
+    private let pause: Duration
+    private var past: [Step] = []
+    private var future: [Step] = []
+    private var lastStroke: Stroke?
+    /// Chains whose changes are no steps: those of commands, and of steps that can no longer be redone.
+    private var muted: Set<Cause.ID> = []
+
+    init(limit: Int, pause: Duration) {
+        self.limit = max(limit, 0)
+        self.pause = pause
+    }
+
+    var status: UndoStatus { UndoStatus(canUndo: !past.isEmpty, canRedo: !future.isEmpty) }
+
+    mutating func record(_ change: UndoChange<Part>, in chain: Cause.ID, stroke: Stroke?) {
+        if muted.contains(chain) || future.contains(where: { $0.chains.contains(chain) }) { return }
+        // A late reply is not a new edit, so it must not cost the user the redo stack.
+        if !future.isEmpty, !past.contains(where: { $0.chains.contains(chain) }) { forgetFuture() }
+
+        var step = joinsNewestStep(chain, stroke) ? past.removeLast() : Step()
+        if stroke != nil || step.chains.isEmpty { lastStroke = stroke }
+        step.chains.remember([chain])
+        step.add(change)
+        if step.changes.isEmpty { lastStroke = nil } else { push(step) }
+    }
+
+    /// Returns the changes that take the newest step back.
+    mutating func undo() -> [UndoChange<Part>]? {
+        guard let step = past.popLast() else { return nil }
+        future.append(step)
+        lastStroke = nil
+        return step.changes.reversed().map(\.reversed)
+    }
+
+    /// Returns the changes that repeat the step last undone.
+    mutating func redo() -> [UndoChange<Part>]? {
+        guard let step = future.popLast() else { return nil }
+        push(step)
+        lastStroke = nil
+        return step.changes
+    }
+
+    mutating func clear() {
+        future += past
+        past = []
+        lastStroke = nil
+        forgetFuture()
+    }
+
+    mutating func mute(_ chains: Set<Cause.ID>) {
+        muted.remember(chains)
+    }
+
+    private func joinsNewestStep(_ chain: Cause.ID, _ stroke: Stroke?) -> Bool {
+        guard let newest = past.last, newest.changes.count < Self.changesPerStep else { return false }
+        if newest.chains.contains(chain) { return true }
+        guard let stroke, let lastStroke else { return false }
+        return stroke.key == lastStroke.key && lastStroke.time.duration(to: stroke.time) < pause
+    }
+
+    private mutating func push(_ step: Step) {
+        past.append(step)
+        if past.count > limit { past.removeFirst() }
+    }
+
+    private mutating func forgetFuture() {
+        for step in future { mute(step.chains) }
+        future = []
+    }
+}
+
+extension Set<Cause.ID> {
+    /// Adds chains, and forgets all but the newest thousand from time to time, so that memory stays bounded.
+    fileprivate mutating func remember(_ chains: Set<Cause.ID>) {
+        formUnion(chains)
+        if count > 2_000 { self = Set(sorted().suffix(1_000)) }
+    }
+}

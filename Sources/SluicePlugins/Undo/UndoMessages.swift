@@ -1,0 +1,69 @@
+import Sluice
+
+/// A command to the ``UndoMiddleware`` of the instance that sends it. With nothing to undo or redo, it does nothing.
+public enum UndoEvent: EventProtocol, Hashable, Codable {
+    /// Takes back the newest step.
+    case undo
+    /// Repeats the step that was last taken back.
+    case redo
+    /// Forgets every step and leaves the state as it is, as opening another document should.
+    case clear
+}
+
+/// Whether there is anything to undo or redo. Keep one in the state, and name it to `Reducer.undo`.
+public struct UndoStatus: Hashable, Codable, Sendable {
+    /// Whether ``UndoEvent/undo`` would do anything.
+    public let canUndo: Bool
+    /// Whether ``UndoEvent/redo`` would do anything.
+    public let canRedo: Bool
+
+    /// Creates a status: by default, that of an empty history.
+    public init(canUndo: Bool = false, canRedo: Bool = false) {
+        self.canUndo = canUndo
+        self.canRedo = canRedo
+    }
+}
+
+/// One unbroken change of the part that an ``UndoMiddleware`` watches.
+public struct UndoChange<Part: Equatable & Sendable>: Equatable, Sendable {
+    /// The value that the change starts from.
+    public let from: Part
+    /// The value that it leads to.
+    public let to: Part
+
+    /// Creates a change.
+    public init(from: Part, to: Part) {
+        self.from = from
+        self.to = to
+    }
+
+    var reversed: UndoChange { UndoChange(from: to, to: from) }
+}
+
+/// What an ``UndoMiddleware`` asks of its reducer. It holds all that the reducer needs, so a recording replays it.
+///
+/// `State` keeps the history of a row apart from that of its parent, even when both parts have the same type.
+public enum UndoAction<State, Part: Equatable & Sendable>: ActionProtocol, Equatable {
+    /// Takes a step back, by making these changes in order.
+    case undo([UndoChange<Part>], status: UndoStatus)
+    /// Repeats a step, by making these changes in order.
+    case redo([UndoChange<Part>], status: UndoStatus)
+    /// Changes the status alone.
+    case setStatus(UndoStatus)
+
+    var changes: [UndoChange<Part>] {
+        switch self {
+        case .undo(let changes, _), .redo(let changes, _): changes
+        case .setStatus: []
+        }
+    }
+
+    var status: UndoStatus {
+        switch self {
+        case .undo(_, let status), .redo(_, let status), .setStatus(let status): status
+        }
+    }
+}
+
+extension UndoChange: Codable where Part: Codable {}
+extension UndoAction: Codable where Part: Codable {}

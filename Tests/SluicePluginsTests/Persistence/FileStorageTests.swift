@@ -1,0 +1,111 @@
+import Foundation
+import SluicePlugins
+import Testing
+
+@MainActor final class FileStorageTests {
+    private typealias Launch = Diary.Launch
+
+    private let folder = URL.temporaryDirectory.appending(path: "sluice-\(UUID())")
+    private let files = FileManager.default
+    private var file: URL { folder.appending(path: "diary.json") }
+
+    init() throws { try files.createDirectory(at: folder, withIntermediateDirectories: true) }
+
+    deinit { try? FileManager.default.removeItem(at: folder) }
+
+    private func write(_ line: String, to file: URL) async throws {
+        let launch = Launch(FileStorage(file))
+        _ = try await launch.loaded()
+        launch.write(line)
+        launch.release()
+        try await launch.persistence.flush()
+    }
+
+    private func mode(of file: URL) throws -> Int? {
+        try files.attributesOfItem(atPath: file.path)[.posixPermissions] as? Int
+    }
+
+    @Test func itMakesMissingFoldersAndAPrivateFile() async throws {
+        let nested = folder.appending(path: "new folder/é/diary.json")
+        try await write("a", to: nested)
+        try await write("b", to: nested)
+        #expect(try Data(contentsOf: nested) == Diary.document(lines: "a", "b"))
+        #expect(try mode(of: nested) == 0o600)
+        let names = try files.contentsOfDirectory(atPath: nested.deletingLastPathComponent().path)
+        #expect(names.sorted() == [".diary.json.lock", "diary.json"])
+    }
+
+    @Test func itKeepsALinkAndTheFilesPermissions() async throws {
+        let link = folder.appending(path: "link.json")
+        try files.createSymbolicLink(atPath: link.path, withDestinationPath: "diary.json")
+        try await write("a", to: link)
+        try files.setAttributes([.posixPermissions: 0o640], ofItemAtPath: file.path)
+        try await write("b", to: link)
+        #expect(try Data(contentsOf: file) == Diary.document(lines: "a", "b"))
+        #expect(try mode(of: file) == 0o640)
+    }
+
+    @Test func aSecondStoreIsToldThatTheFileIsInUse() async throws {
+        let storage = FileStorage(file)
+        let first = Launch(storage)
+        _ = try await first.loaded()
+        for other in [storage, FileStorage(file), FileStorage(file)] {
+            let second = Launch(other)
+            #expect(await second.loadError()?.kind == .inUse)
+            second.release()
+        }
+        first.write("a")
+        try await first.persistence.flush()
+    }
+
+    @Test func aFileIsHandedOverFromAStoreThatHasJustEnded() async throws {
+        for count in 0..<5 {
+            let launch = Launch(FileStorage(file))
+            #expect(try await launch.loaded().lines.count == count)
+            launch.write("line")
+            launch.release()
+        }
+        #expect(try await Launch(FileStorage(file)).loaded().lines.count == 5)
+    }
+
+    @Test func whatACrashLeftBehindIsHarmless() async throws {
+        try Data("{\"form".utf8).write(to: folder.appending(path: ".diary.json.tmp"))
+        try await write("a", to: file)
+        #expect(try Data(contentsOf: file) == Diary.document(lines: "a"))
+    }
+
+    @Test func aFileThatCouldNotBeLockedIsReadButNotSavedOverAChange() async throws {
+        let obstacle = folder.appending(path: ".diary.json.lock")
+        try files.createDirectory(at: obstacle, withIntermediateDirectories: true)
+        try Diary.document(lines: "a").write(to: file)
+        let launch = Launch(FileStorage(file))
+        #expect(try await launch.loaded().lines == ["a"])
+        launch.write("b")
+        #expect(await launch.flushError()?.reason == "Is a directory, while making its lock file")
+
+        try files.removeItem(at: obstacle)
+        try Diary.document(lines: "theirs").write(to: file)
+        #expect(await launch.flushError()?.reason == "it has been changed since it was loaded")
+        try Diary.document(lines: "a").write(to: file)
+        try await launch.persistence.flush()
+        #expect(try Data(contentsOf: file) == Diary.document(lines: "a", "b"))
+    }
+
+    @Test func whatIsNoFileIsRefusedByName() async throws {
+        let pipe = folder.appending(path: "pipe")
+        try #require(mkfifo(pipe.path, 0o600) == 0)
+        for url in [folder, pipe] {
+            let error = await Launch(FileStorage(url)).loadError()
+            #expect(error?.description == "Cannot load \(url.path): it is not a regular file")
+        }
+        let relative = try #require(URL(string: "diary.json"))
+        #expect(await Launch(FileStorage(relative)).loadError()?.reason.contains("needs a file URL") == true)
+    }
+
+    @Test func aHugeFileIsRefusedWithoutBeingRead() async throws {
+        try Data().write(to: file)
+        try #require(truncate(file.path, 1 << 36) == 0)
+        #expect(
+            await Launch(FileStorage(file)).loadError()?.reason == "it is larger than the limit of 64 MiB")
+    }
+}

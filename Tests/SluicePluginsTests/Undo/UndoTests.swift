@@ -1,0 +1,275 @@
+import Sluice
+import SluicePlugins
+import Testing
+
+@MainActor struct UndoTests {
+    private func makeStore(
+        reducer: Reducer<Sketch> = Sketch.reducer, limit: Int = 100, also extra: Pipeline<Sketch> = .empty
+    ) -> Store<Sketch> {
+        let store = Store(
+            initialState: Sketch(), reducer: reducer,
+            middleware: Sketch.gestures <> extra <> Sketch.undo(limit: limit))
+        store.onIssue = { Issue.record("\($0)") }
+        return store
+    }
+
+    /// Undoes everything, and returns the shapes after each step.
+    private func unwind(_ store: Store<Sketch>) -> [[String]] {
+        var seen: [[String]] = []
+        while store.history.canUndo, seen.count < 1_000 {
+            store.dispatch(UndoEvent.undo)
+            seen.append(store.shapes)
+        }
+        return seen
+    }
+
+    /// Keeps the context of each gesture, through which a test sends that gesture's late reply.
+    private final class Replies {
+        var contexts: [MiddlewareContext<Sketch>] = []
+        var middleware: Pipeline<Sketch> { .on(event: Sketch.Gesture.self) { self.contexts.append($1) } }
+
+        func send(_ action: Sketch.Action, to gesture: Int) { contexts[gesture].trigger(action) }
+    }
+
+    // MARK: Steps
+
+    @Test func oneStepIsOneEventWithAllItsActions() {
+        let store = makeStore()
+        store.draw(.add("a"), .add("b"), .zoom)
+        store.draw(.add("c"))
+        #expect(unwind(store) == [["a", "b"], []])
+        #expect(store.zoom == 2)
+        store.dispatch(UndoEvent.redo)
+        #expect(store.shapes == ["a", "b"])
+    }
+
+    @Test func eventsAndEffectsThatAnEventCausedJoinItsStep() async {
+        struct Paste: EventProtocol {}
+        let store = makeStore(
+            also: .on(event: Paste.self) { _, context in
+                context.draw(.add("a"))
+                context.run(.run { send in await send(Sketch.Action.add("b")) })
+            })
+        await store.dispatchAndWait(Paste())
+        #expect(store.shapes == ["a", "b"])
+        #expect(unwind(store) == [[]])
+    }
+
+    @Test func anEventThatLeavesThePartAsItWasIsNoStep() {
+        let store = makeStore()
+        store.draw(.zoom)
+        store.draw(.add("a"), .remove("a"))
+        #expect(store.history == UndoStatus())
+    }
+
+    @Test func aNewEditEndsRedo() {
+        let store = makeStore()
+        store.draw(.add("a"))
+        store.dispatch(UndoEvent.undo)
+        store.draw(.add("b"))
+        store.dispatch(UndoEvent.redo)
+        #expect(store.shapes == ["b"])
+        #expect(!store.history.canRedo)
+    }
+
+    @Test(arguments: [-1, 0, 1, 3]) func theHistoryIsBounded(limit: Int) {
+        let store = makeStore(limit: limit)
+        for number in 1...5 { store.draw(.add("\(number)")) }
+        #expect(unwind(store).count == max(limit, 0))
+        #expect(store.shapes.count == 5 - max(limit, 0))
+    }
+
+    @Test func clearingForgetsBothStacksAndKeepsTheState() {
+        let store = makeStore()
+        store.draw(.add("a"))
+        store.draw(.add("b"))
+        for command in [UndoEvent.undo, .clear, .undo, .redo] { store.dispatch(command) }
+        #expect(store.state == Sketch(shapes: ["a"]))
+    }
+
+    @Test func theStatusCanBeObserved() {
+        let store = makeStore()
+        var seen: [[Bool]] = []
+        let subscription = store.subscribe(to: \.history) { seen.append([$0.canUndo, $0.canRedo]) }
+        store.draw(.add("a"))
+        store.draw(.add("b"))
+        _ = unwind(store)
+        subscription.cancel()
+        #expect(seen == [[false, false], [true, false], [true, true], [false, true]])
+    }
+
+    // MARK: Changes that are not the user's
+
+    @Test func anIgnoredActionAddsNoStepAndKeepsRedo() {
+        let store = makeStore()
+        store.draw(.add("a"))
+        store.dispatch(UndoEvent.undo)
+        store.draw(.sync("x"))
+        store.trigger(Sketch.Action.add("caused by no event"))
+        #expect(store.shapes.count == 2)
+        #expect(store.history == UndoStatus(canRedo: true))
+    }
+
+    @Test func applyingTheDifferenceKeepsAnIgnoredChangeEvenInTheMiddleOfAStep() {
+        let store = makeStore(reducer: Sketch.differencing)
+        store.draw(.add("a"), .sync("x"), .add("b"))
+        store.draw(.sync("y"))
+        #expect(unwind(store) == [["x", "y"]])
+        store.dispatch(UndoEvent.redo)
+        #expect(store.shapes == ["x", "y", "a", "b"])
+    }
+
+    @Test func whatTheAppDoesBecauseOfAnUndoIsNoStep() {
+        let store = makeStore(
+            also: .after(action: UndoAction<Sketch, [String]>.self) { action, context in
+                if case .undo = action { context.trigger(Sketch.Action.add("tidied")) }
+            })
+        store.draw(.add("a"))
+        store.dispatch(UndoEvent.undo)
+        #expect(store.state == Sketch(shapes: ["tidied"], history: UndoStatus(canRedo: true)))
+    }
+
+    // MARK: Late replies
+
+    @Test func aReplyAfterAnUndoIsReducedAndIsNoStep() {
+        let replies = Replies()
+        let store = makeStore(also: replies.middleware)
+        store.draw(.add("a"))
+        store.dispatch(UndoEvent.undo)
+        replies.send(.add("reply"), to: 0)
+        #expect(store.state == Sketch(shapes: ["reply"], history: UndoStatus(canRedo: true)))
+
+        store.draw(.add("b"))
+        replies.send(.add("later"), to: 0)
+        #expect(unwind(store) == [["reply"]])
+    }
+
+    @Test func aReplyAfterARedoJoinsItsStepAgain() {
+        let replies = Replies()
+        let store = makeStore(also: replies.middleware)
+        store.draw(.add("a"))
+        store.dispatch(UndoEvent.undo)
+        store.dispatch(UndoEvent.redo)
+        replies.send(.add("reply"), to: 0)
+        #expect(unwind(store) == [[]])
+    }
+
+    @Test func aReplyAfterALaterStepIsAStepOfItsOwnAndKeepsRedo() {
+        let replies = Replies()
+        let store = makeStore(also: replies.middleware)
+        for shape in ["a", "b", "c"] { store.draw(.add(shape)) }
+        store.dispatch(UndoEvent.undo)
+        replies.send(.add("reply"), to: 0)
+        #expect(store.history.canRedo)
+        #expect(unwind(store) == [["a", "b"], ["a"], []])
+    }
+
+    // MARK: Composition
+
+    private struct Desk {
+        var left = Sketch()
+        var right = Sketch()
+    }
+
+    @Test(arguments: [false, true]) func itWorksLiftedAndInAnyOrder(undoFirst: Bool) {
+        let pipeline = undoFirst ? Sketch.undo() <> Sketch.gestures : Sketch.gestures <> Sketch.undo()
+        let store = Store(
+            initialState: Desk(), reducer: Sketch.reducer.lift(\Desk.left), middleware: pipeline.lift(\.left))
+        store.draw(.add("a"))
+        store.draw(.add("b"))
+        store.dispatch(UndoEvent.undo)
+        #expect(store.left.shapes == ["a"])
+    }
+
+    @Test func eachInstanceHasItsOwnHistoryAndSoHasTheirParent() {
+        struct Page {
+            var notes: [String] = []
+            var sketch = Sketch()
+        }
+        struct Note: EventProtocol, ActionProtocol {}
+        let scope = Scope(\Page.sketch)
+        let reducer = Reducer<Page>.all {
+            Sketch.reducer.lift(scope)
+            Reducer { (page, _: Note) in page.notes.append("note") }
+            Reducer.undo(\.notes)
+        }
+        let pipeline = Pipeline<Page> {
+            DirectLineMiddleware()
+            UndoMiddleware(\.notes)
+            Pipeline(scope) { Sketch.gestures <> Sketch.undo() }
+        }
+        let store = Store(initialState: Page(), reducer: reducer, middleware: pipeline)
+        store.onIssue = { Issue.record("\($0)") }
+        store.child(scope).draw(.add("a"))
+        store.dispatch(Note())
+        store.child(scope).dispatch(UndoEvent.undo)
+        #expect(store.sketch.shapes == [])
+        #expect(store.notes == ["note"])
+        store.dispatch(UndoEvent.undo)
+        #expect(store.notes == [])
+    }
+
+    @Test func aCommandFromAnInstanceWithNoHistoryIsReported() {
+        let scope = Scope(\Desk.right)
+        let store = Store(
+            initialState: Desk(), reducer: Reducer.undo(\Desk.left), middleware: UndoMiddleware(\Desk.left))
+        var issues: [String] = []
+        store.onIssue = { issues.append($0.description) }
+        store.child(scope).dispatch(UndoEvent.undo)
+        #expect(issues.count == 1)
+        #expect(issues.joined().contains("came from right"))
+    }
+
+    @Test func thePartMayHoldTheStatus() {
+        let store = Store(
+            initialState: Sketch(), reducer: Sketch.editing <> Reducer.undo(\.self, status: \.history),
+            middleware: Sketch.gestures <> UndoMiddleware(\Sketch.self))
+        store.draw(.add("a"), .zoom)
+        store.draw(.add("b"))
+        #expect(unwind(store) == [["a"], []])
+        #expect(store.state == Sketch(history: UndoStatus(canRedo: true)))
+    }
+
+    @Test func itIsFreedWithItsStore() {
+        weak var middleware: AnyObject?
+        do {
+            let undo = Sketch.undo()
+            middleware = undo
+            Store(initialState: Sketch(), reducer: Sketch.reducer, middleware: Sketch.gestures <> undo)
+                .draw(.add("a"))
+        }
+        #expect(middleware == nil)
+    }
+
+    @Test func aRecordingOfUndoReplays() throws {
+        let buffer = RecordingBuffer(lastEvents: 100)
+        let store = makeStore(also: Pipeline { RecorderMiddleware(writingTo: buffer, payloads: .shown) })
+        store.draw(.add("a"))
+        store.draw(.add("b"))
+        for command in [UndoEvent.undo, .undo, .redo] { store.dispatch(command) }
+        let replay = try Replay(try #require(buffer.recording), reducer: Sketch.reducer)
+        #expect(try replay.finalState() == store.state)
+    }
+
+    @Test func randomCommandsAgreeWithAListOfSnapshots() {
+        var random = SplitMix(seed: 6)
+        let store = makeStore(limit: 5)
+        var (snapshots, position) = ([[String]()], 0)
+        for turn in 0..<2_000 {
+            switch random.next() % 3 {
+            case 0:
+                store.draw(.remove(store.shapes.first ?? ""), .add("\(turn)"))
+                snapshots = (snapshots[...position] + [["\(turn)"]]).suffix(6)
+                position = snapshots.count - 1
+            case 1:
+                store.dispatch(UndoEvent.undo)
+                position = max(position - 1, 0)
+            default:
+                store.dispatch(UndoEvent.redo)
+                position = min(position + 1, snapshots.count - 1)
+            }
+            let status = UndoStatus(canUndo: position > 0, canRedo: position < snapshots.count - 1)
+            #expect(store.state == Sketch(shapes: snapshots[position], history: status))
+        }
+    }
+}
