@@ -13,6 +13,9 @@ let package = Package(
         .executable(name: "movies", targets: ["MoviesTerminal"]),
     ],
     targets: [
+        .executableTarget(
+            name: "benchmarks", dependencies: ["Sluice", "HeapCounter"], path: "Tests/Benchmarks/Program"),
+        .target(name: "HeapCounter", path: "Tests/Benchmarks/HeapCounter"),
         .target(name: "Sluice"),
         .target(name: "SluicePlugins", dependencies: ["Sluice"]),
         .target(name: "SluiceOTLP", dependencies: ["Sluice", "SluicePlugins"]),

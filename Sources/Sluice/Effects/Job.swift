@@ -46,6 +46,11 @@ class Job {
         if let parent { parent.forward(message, from: source) } else { run.send(message, from: source) }
     }
 
+    /// Runs `work` once nothing that has been forwarded so far is still on its way to the reducers.
+    func afterDelivery(_ work: @escaping () -> Void) {
+        if let parent { parent.afterDelivery(work) } else { run.instance.engine.whenIdle(work) }
+    }
+
     /// Whether what it has sent must not be handled after all. That can become true after it has ended.
     final var isRevoked: Bool { isCancelled || parent?.isRevoked ?? run.isCancelled }
 

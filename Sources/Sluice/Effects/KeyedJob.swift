@@ -102,7 +102,7 @@ class KeyedJob: WrappingJob {
     override func didEnd() {
         guard let (lane, ticket) = membership.take() else { return }
         if hasTurn { lane.endTurn() } else { lane.giveTurns() }
-        run.instance.engine.whenIdle { [table = run.instance.effects, id] in
+        afterDelivery { [table = run.instance.effects, id] in
             lane.leave(ticket)
             if lane.isEmpty { table.removeLane(lane, for: id) }
         }

@@ -12,6 +12,7 @@ final class ThrottleJob: KeyedJob {
     private let length: Duration
     private let edges: ThrottleEdges
     private var held: (message: Message, source: Job, window: ThrottleWindow)?
+    private var afterHolding: [() -> Void] = []
     private var timer: Job?
     private var hasStreamFinished = false
 
@@ -44,6 +45,10 @@ final class ThrottleJob: KeyedJob {
         if !isOver { hold(message, from: source, in: window) }
     }
 
+    override func afterDelivery(_ work: @escaping () -> Void) {
+        if held == nil { super.afterDelivery(work) } else { afterHolding.append(work) }
+    }
+
     private func hold(_ message: Message, from source: Job, in window: ThrottleWindow) {
         held = (message, source, window)
         window.holder = self
@@ -70,6 +75,7 @@ final class ThrottleJob: KeyedJob {
     private func letGo() {
         held.take()?.window.holder = nil
         timer.take()?.abandon()
+        for work in exchange(&afterHolding, with: []) { super.afterDelivery(work) }
         if hasStreamFinished { end(.finished) }
     }
 

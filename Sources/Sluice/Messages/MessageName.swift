@@ -54,13 +54,11 @@ public struct MessageName: Hashable, Sendable, CustomStringConvertible {
     }
 
     private static func caseName(of value: Any) -> String? {
-        // A custom mirror can hide a payload that the description then prints.
-        guard !(value is any CustomReflectable) else { return nil }
-        let mirror = Mirror(reflecting: value)
-        guard mirror.displayStyle == .enum else { return nil }
-        if let payload = mirror.children.first { return payload.label }
-        // A custom description replaces the name of the case, and may be any text.
-        let text = String(describing: value)
-        return text.allSatisfy { $0.isLetter || $0.isNumber || $0 == "_" } ? text : nil
+        func name(of value: some Any) -> String? { enumCaseName(value).map { String(cString: $0) } }
+        return _openExistential(value, do: name)
     }
 }
+
+/// The runtime's own name for a case. `Mirror` has none for a case without a payload, and a description can be any text.
+@_silgen_name("swift_EnumCaseName")
+private func enumCaseName<Value>(_ value: Value) -> UnsafePointer<CChar>?

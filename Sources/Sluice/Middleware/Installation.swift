@@ -16,10 +16,13 @@ struct Installation {
 
     /// Adds a middleware in every role that it has adopted.
     mutating func add<Base: Middleware>(_ base: Base, at vantage: Vantage<Base.State>) {
-        let base = (base as? any MonitoringMiddleware)?.forNewStore() as? Base ?? base
+        let base = base.forNewStore()
         if let events = base as? any EventMiddleware { add(events.eventStage(at: vantage)) }
         if let actions = base as? any ActionMiddleware { add(actions.actionStage(at: vantage)) }
-        if let monitor = base as? any MonitoringMiddleware { monitors.append(monitor.monitor(at: vantage)) }
+        if let monitor = base as? any MonitoringMiddleware {
+            monitors.append(monitor.monitor(at: vantage))
+            if depth > 0 { slots.append(.scopedMonitor) }
+        }
         starts.append { base.start(context: MiddlewareContext(starting: vantage)) }
     }
 

@@ -13,6 +13,17 @@ public protocol Middleware<State> {
 
     /// Called once, when the store or the instance begins. What it sends is handled after all middleware is in place.
     func start(context: MiddlewareContext<State>)
+
+    /// The value to install, asked for each time that its pipeline is put into a store or an instance.
+    ///
+    /// The default is the middleware itself. One that keeps notes of its own can return a fresh copy, so that one
+    /// pipeline serves many stores.
+    func forNewStore() -> Self
+}
+
+extension Middleware {
+    /// Returns the middleware itself.
+    public func forNewStore() -> Self { self }
 }
 
 /// Middleware that decides what events mean.

@@ -1,5 +1,6 @@
 /// One ``MonitoringMiddleware`` in one instance, with its types hidden from the engine.
 class Monitor {
+    func interest(in type: Any.Type) -> MonitorInterest { .none }
     func willHandle(_ message: MessageRecord, _ occasion: Occasion) {}
     func didHandle(_ message: MessageRecord, _ outcome: MessageOutcome, _ occasion: Occasion) {}
     func willReduce(_ action: MessageRecord, _ occasion: Occasion) {}
@@ -18,6 +19,8 @@ final class TypedMonitor<Base: MonitoringMiddleware>: Monitor {
         self.base = base
         self.vantage = vantage
     }
+
+    override func interest(in type: Any.Type) -> MonitorInterest { base.interest(in: type) }
 
     override func willHandle(_ message: MessageRecord, _ occasion: Occasion) {
         base.willHandle(message, context: MiddlewareContext(vantage, occasion))

@@ -6,11 +6,11 @@ public protocol MonitoringMiddleware<State>: Middleware {
     /// The state that it reads.
     associatedtype State
 
-    /// The value to install, asked for each time that its pipeline is put into a store or an instance.
+    /// How much it needs to hear of messages of one type. The default is ``MonitorInterest/reducing``.
     ///
-    /// Numbers of messages are unique only within a store. A monitor that keeps notes by them returns a fresh copy, so
-    /// that one pipeline can serve many stores.
-    func forNewStore() -> Self
+    /// The answer is kept, and spares a store the work of telling it. It is no filter: a monitor also hears what another
+    /// one asked for, and `didHandle` for every message that goes untaken.
+    func interest(in messageType: Any.Type) -> MonitorInterest
 
     /// A message is about to enter the pipeline.
     func willHandle(_ message: MessageRecord, context: MiddlewareContext<State>)
@@ -40,8 +40,8 @@ public protocol MonitoringMiddleware<State>: Middleware {
 extension MonitoringMiddleware {
     /// Does nothing.
     public func start(context: MiddlewareContext<State>) {}
-    /// Returns itself.
-    public func forNewStore() -> Self { self }
+    /// Asks for everything.
+    public func interest(in messageType: Any.Type) -> MonitorInterest { .reducing }
     /// Does nothing.
     public func willHandle(_ message: MessageRecord, context: MiddlewareContext<State>) {}
     /// Does nothing.

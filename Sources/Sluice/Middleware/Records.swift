@@ -58,3 +58,13 @@ public enum EffectOutcome: Sendable {
     /// It threw an error that nothing in the stream caught.
     case failed(any Error)
 }
+
+/// How much a ``MonitoringMiddleware`` needs to hear of a type of message. Drops and effects are always told.
+public enum MonitorInterest: Comparable, Sendable {
+    /// Nothing.
+    case none
+    /// `willHandle` and `didHandle`.
+    case handling
+    /// Those, and `willReduce` and `didReduce`.
+    case reducing
+}

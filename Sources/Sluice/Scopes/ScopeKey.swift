@@ -50,8 +50,10 @@ final class ScopeKey: Sendable {
     var name: String {
         if let name = cachedName.withLock({ $0 }) { return name }
         let keyPath = path.lastKeyPath ?? keyPath
-        let properties = "\(keyPath)".dropFirst("\\\(type(of: keyPath).rootType).".count)
-        let name = ((properties == "self" ? [] : [String(properties)]) + [caseName].compactMap { $0 })
+        // A computed property is described with its address, which would differ from run to run.
+        let words = "\(keyPath)".dropFirst("\\\(type(of: keyPath).rootType).".count).split(separator: " ")
+        let properties = words.filter { !$0.hasPrefix("0x") }.joined(separator: " ")
+        let name = ((properties == "self" ? [] : [properties]) + [caseName].compactMap { $0 })
             .joined(separator: ".")
         cachedName.withLock { $0 = name.isEmpty ? "self" : name }
         return self.name

@@ -15,44 +15,53 @@ struct Passage {
 extension Engine {
     @inline(__always) func handle(_ event: any EventProtocol, type: Any.Type, from sender: Instance) {
         keep(event)
-        handling(event, kind: .event, from: sender) { enter(event, type: type, after: nil, from: sender) }
+        sender.route(for: event, type: type, kind: .event).use { route in
+            handling(event, kind: .event, along: route, from: sender) {
+                pass(event, along: route, hop: 0, isTaken: route.isTaken(from: 0), from: sender)
+            }
+        }
     }
 
     @inline(__always) func handle(_ action: any ActionProtocol, type: Any.Type, from sender: Instance) {
-        handling(action, kind: .action, from: sender) { enter(action, type: type, after: nil, from: sender) }
+        sender.route(for: action, type: type, kind: .action).use { route in
+            handling(action, kind: .action, along: route, from: sender) {
+                pass(action, along: route, hop: 0, isTaken: route.isTaken(from: 0), from: sender)
+            }
+        }
     }
 
     @inline(__always)
     private func handling(
-        _ message: @autoclosure () -> any Sendable, kind: MessageKind, from sender: Instance,
+        _ message: @autoclosure () -> any Sendable, kind: MessageKind, along route: Route,
+        from sender: Instance,
         _ body: () -> Void
     ) {
         passage = Passage()
-        if isMonitored { return monitoring(message(), kind: kind, from: sender, body) }
+        if route.interest != .none { return monitoring(message(), kind: kind, from: sender, body) }
         body()
-        if passage.hasUntaken { conclude() }
+        if passage.hasUntaken, conclude() == .untaken { reportUntaken(message(), kind: kind, from: sender) }
     }
 
-    @inline(never) @discardableResult func conclude() -> MessageOutcome {
+    @inline(never) func conclude() -> MessageOutcome {
         let untaken = passage.hasUntaken && issues.reportUntaken(unless: passage.isAnswered, cause: current)
         return untaken ? .untaken : passage.reachedEnd ? .passedThrough : .stopped
     }
 
-    /// Sends an event through the stages that take its type: all of them, or for a replacement, the later ones.
-    private func enter(
-        _ event: any EventProtocol, type: Any.Type, after position: Int?, from sender: Instance
+    /// Sends a replacement on through the later stages that take its type.
+    @inline(never) private func reroute(
+        _ event: any EventProtocol, after position: Int, from sender: Instance
     ) {
-        sender.route(for: event, type: type, kind: .event).use { route in
-            let hop = position.map(route.firstHop) ?? 0
+        sender.route(for: event, type: type(of: event), kind: .event).use { route in
+            let hop = route.firstHop(after: position)
             pass(event, along: route, hop: hop, isTaken: route.isTaken(from: hop), from: sender)
         }
     }
 
-    private func enter(
-        _ action: any ActionProtocol, type: Any.Type, after position: Int?, from sender: Instance
+    @inline(never) private func reroute(
+        _ action: any ActionProtocol, after position: Int, from sender: Instance
     ) {
-        sender.route(for: action, type: type, kind: .action).use { route in
-            let hop = position.map(route.firstHop) ?? 0
+        sender.route(for: action, type: type(of: action), kind: .action).use { route in
+            let hop = route.firstHop(after: position)
             pass(action, along: route, hop: hop, isTaken: route.isTaken(from: hop), from: sender)
         }
     }
@@ -67,9 +76,8 @@ extension Engine {
             occasion(from: sender).use { occasion in
                 stage.handle(event, on: occasion) { next in
                     guard sender.isAlive else { return }
-                    let type = type(of: next)
-                    guard type == route.type else {
-                        return enter(next, type: type, after: route.hops[hop].position, from: sender)
+                    guard type(of: next) == route.type else {
+                        return reroute(next, after: route.hops[hop].position, from: sender)
                     }
                     pass(next, along: route, hop: hop &+ 1, isTaken: isTaken, from: sender)
                 }
@@ -87,9 +95,8 @@ extension Engine {
             occasion(from: sender).use { occasion in
                 stage.handle(action, on: occasion) { next in
                     guard sender.isAlive else { return }
-                    let type = type(of: next)
-                    guard type == route.type else {
-                        return enter(next, type: type, after: route.hops[hop].position, from: sender)
+                    guard type(of: next) == route.type else {
+                        return reroute(next, after: route.hops[hop].position, from: sender)
                     }
                     pass(next, along: route, hop: hop &+ 1, isTaken: isTaken, from: sender)
                 }
@@ -116,7 +123,7 @@ extension Engine {
         if sender.depth > 0 || !sender.groups.isEmpty {
             reduceWithScopes(action, along: route, from: sender)
         } else {
-            reducing(action, from: sender) { route.reducers.walk { $0.apply(action, nil) } }
+            reducing(action, along: route, from: sender) { route.reducers.walk { $0.apply(action, nil) } }
             route.notifySubscribers(ofRoot: sender)
         }
         passage.isAnswered = isAnswered
@@ -126,7 +133,7 @@ extension Engine {
         _ action: any ActionProtocol, along route: Route, from sender: Instance
     ) {
         var turnover = Turnover()
-        reducing(action, from: sender) {
+        reducing(action, along: route, from: sender) {
             route.reducers.walk { turnover.run($0, on: action, from: sender) }
         }
         // Chosen before new middleware starts: what subscribes in `start` already has this state.
@@ -135,9 +142,10 @@ extension Engine {
         for subscriber in subscribers { subscriber.notify() }
     }
 
-    @inline(__always) private func reducing(
-        _ action: any ActionProtocol, from sender: Instance, _ body: () -> Void
+    @inline(__always)
+    private func reducing(
+        _ action: any ActionProtocol, along route: Route, from sender: Instance, _ body: () -> Void
     ) {
-        if isMonitored { monitoringReduction(of: action, from: sender, body) } else { body() }
+        if route.interest == .reducing { monitoringReduction(of: action, from: sender, body) } else { body() }
     }
 }

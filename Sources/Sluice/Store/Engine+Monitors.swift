@@ -25,6 +25,15 @@ extension Engine {
         }
     }
 
+    /// For a message that no monitor had asked to hear of.
+    @inline(never) func reportUntaken(_ message: any Sendable, kind: MessageKind, from sender: Instance) {
+        guard isMonitored else { return }
+        let record = record(of: message, kind: kind, cause: current.unsafelyUnwrapped, from: sender)
+        occasion(from: sender).use { occasion in
+            sender.tellMonitors { $0.didHandle(record, .untaken, occasion) }
+        }
+    }
+
     @inline(never) func reportDrop(
         of message: any Sendable, kind: MessageKind, label: Label, reason: DropReason
     ) {

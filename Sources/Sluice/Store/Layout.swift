@@ -8,6 +8,8 @@ final class Layout {
         case stage(depth: Int, index: Int, kind: MessageKind, type: ObjectIdentifier)
         /// Where the middleware made by one installer of one group of the instance at `depth` stands.
         case opening(depth: Int, group: Int, installer: Int)
+        /// A monitor of an instance beneath the root. Each row has its own, so their interest cannot be kept.
+        case scopedMonitor
     }
 
     private struct Child {
@@ -65,7 +67,9 @@ final class Layout {
         }
         let path = sender.address.nodes
         let reducers = kind == .action ? sender.engine.reducers.filter { $0.takes(message, path) } : []
-        let route = Route(type: type, hops: hops, reducers: reducers, depth: sender.depth)
+        let interests = sender.ancestor(at: 0).monitors.objects.map { $0.interest(in: type) }
+        let interest = slots.contains(.scopedMonitor) ? .reducing : interests.max() ?? .none
+        let route = Route(type: type, interest: interest, hops: hops, reducers: reducers, depth: sender.depth)
         return kind == .event ? eventRoutes.insert(route, for: type) : actionRoutes.insert(route, for: type)
     }
 }

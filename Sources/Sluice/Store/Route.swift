@@ -29,6 +29,8 @@ final class Route {
     }
 
     let type: Any.Type
+    /// The most that any monitor wants to hear.
+    let interest: MonitorInterest
     let hops: ContiguousArray<Hop>
     let reducers: PinnedList<BoundReducer>
     private let lastTakingHop: Int
@@ -37,8 +39,9 @@ final class Route {
     @exclusivity(unchecked) private var rootSubscribers = PinnedList<Subscriber>()
     @exclusivity(unchecked) private var rootVersion: UInt32 = 0
 
-    init(type: Any.Type, hops: [Hop], reducers: [BoundReducer], depth: Int) {
+    init(type: Any.Type, interest: MonitorInterest, hops: [Hop], reducers: [BoundReducer], depth: Int) {
         self.type = type
+        self.interest = interest
         self.hops = ContiguousArray(hops)
         self.reducers = PinnedList(reducers)
         lastTakingHop = reducers.isEmpty ? hops.lastIndex { !$0.isCatchAll } ?? -1 : .max

@@ -4,11 +4,17 @@ import Observation
 final class Signal: Observable {
     private let registrar = ObservationRegistrar()
     private(set) var timesFired = 0
+    /// Whether a view has read it since it last fired.
+    @exclusivity(unchecked) private(set) var isArmed = false
 
     /// Makes the view that is being drawn, if any, depend on it.
-    func track() { registrar.access(self, keyPath: \.timesFired) }
+    func track() {
+        isArmed = true
+        registrar.access(self, keyPath: \.timesFired)
+    }
 
     func fire() {
+        isArmed = false
         timesFired &+= 1
         registrar.withMutation(of: self, keyPath: \.timesFired) {}
     }
@@ -38,7 +44,6 @@ final class Watcher<Value> {
     let signal = Signal()
     /// It holds this watcher in turn, until it is released.
     var subscriber: Subscriber?
-    private var isArmed = false
     private var last: Value?
     /// Nil where the value is not to be compared, so that any action that can reach it counts as a change.
     private let areEqual: ((Value, Value) -> Bool)?
@@ -58,15 +63,14 @@ final class Watcher<Value> {
     }
 
     func didRead(_ value: Value) {
+        if !signal.isArmed && areEqual != nil { last = value }
         signal.track()
-        if !exchange(&isArmed, with: true) && areEqual != nil { last = value }
     }
 
-    /// Whether the value has changed since it was read. It says so once.
+    /// Whether the value has changed since it was read.
     func check(_ vantage: Vantage<Value>) -> Bool {
-        guard isArmed else { return false }
         if let areEqual, let last, vantage.withState({ areEqual(last, $0) }) { return false }
-        (isArmed, last) = (false, nil)
+        last = nil
         return true
     }
 }
@@ -86,14 +90,14 @@ extension Vantage {
         if let watcher = watchers.byKey[key] { return unsafeDowncast(watcher, to: Watcher<State>.self) }
         let watcher = Watcher<State>(isComparing: isComparing)
         watchers.byKey[key] = watcher
-        watcher.subscriber = instance.subscribe(to: footprint) { [self] in
-            guard watcher.check(self) else { return }
+        watcher.subscriber = instance.subscribe(to: footprint) { [self, signal = watcher.signal] in
+            guard signal.isArmed, watcher.check(self) else { return }
             // There is no end to the subscripts that a view can read, so their watchers must not pile up.
             if !footprint.isExact {
                 watchers.byKey[key] = nil
                 watcher.subscriber?.unsubscribe()
             }
-            watcher.signal.fire()
+            signal.fire()
         }
         return watcher
     }
