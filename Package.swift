@@ -11,6 +11,7 @@ let package = Package(
         .library(name: "SluiceSwiftUI", targets: ["SluiceSwiftUI"]),
         .executable(name: "sluice-inspect", targets: ["SluiceInspector"]),
         .executable(name: "movies", targets: ["MoviesTerminal"]),
+        .executable(name: "movies-app", targets: ["MoviesSwiftUI"]),
     ],
     targets: [
         .executableTarget(
@@ -36,6 +37,9 @@ let package = Package(
         .executableTarget(
             name: "MoviesTerminal", dependencies: ["MoviesFeature", "SluiceOTLP"],
             path: "Examples/Movies/Terminal"),
+        .executableTarget(
+            name: "MoviesSwiftUI", dependencies: ["MoviesFeature", "SluiceSwiftUI"],
+            path: "Examples/Movies/SwiftUI"),
         .testTarget(name: "MoviesTests", dependencies: ["MoviesFeature", "MoviesTerminal"]),
         .testTarget(name: "SluiceTests", dependencies: ["Sluice"]),
         .testTarget(

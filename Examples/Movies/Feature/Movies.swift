@@ -1,4 +1,5 @@
 import Sluice
+import SluicePlugins
 
 /// The whole feature, put together from its parts. Start reading here.
 package enum Movies {
@@ -9,21 +10,41 @@ package enum Movies {
         MovieList.reducer
         MovieList.searchReducer.lift(\MoviesState.list)
         Watchlist.reducer.lift(\MoviesState.watchlist)
+        Watchlist.undoReducer.lift(\MoviesState.watchlist)
+        Reducer<MoviesState>.persistence(\.watchlist.saved)
         MovieRow.reducer.lift(rows)
         MovieDetails.reducer.lift(details)
         MoviesState.refreshReducer
         MoviesState.noticeReducer
     }
 
-    package static func middleware(service: any MovieService) -> Pipeline<MoviesState> {
+    package static func middleware(service: any MovieService, refreshingEvery interval: Duration? = nil)
+        -> Pipeline<MoviesState>
+    {
         Pipeline {
             MovieListMiddleware()
             MovieListMiddleware.children
             SearchMiddleware(service: service).lift(\MoviesState.list)
             SavingMiddleware(service: service).lift(\MoviesState.watchlist)
+            Watchlist.undoMiddleware().lift(\MoviesState.watchlist)
             RefreshMiddleware(service: service)
+            if let interval {
+                TimerMiddleware<MoviesState>(.every(interval, dispatch: RefreshEvent.refreshIsDue))
+            }
             Pipeline(rows) { DownloadMiddleware(service: service) }
             Pipeline(details) { MovieDetails.middleware(service: service) }
+        }
+    }
+
+    /// Remembers the marks that the service has confirmed. Keep it, to await its load and its last write.
+    package static func library(in storage: any PersistenceStorage) -> PersistenceMiddleware<
+        MoviesState, Library
+    > {
+        PersistenceMiddleware(\.watchlist.saved, storage: storage, delay: .milliseconds(100)) {
+            initial, edited, stored in
+            var library = stored
+            library.apply(initial.changes(to: edited))
+            return library
         }
     }
 }

@@ -1,4 +1,5 @@
 import Sluice
+import SluicePlugins
 
 extension MoviesState {
     /// Words every part's failures for the user. The parts need not know of it: any reducer may take any action.
@@ -14,6 +15,9 @@ extension MoviesState {
         Reducer<MoviesState> { (state, action: RefreshAction) in
             guard case .fail(let reason) = action else { return }
             state.notices.emit("Could not load the films: \(reason)")
+        }
+        Reducer<MoviesState> { (state, error: PersistenceError) in
+            state.notices.emit("Marks are not being remembered. \(error)")
         }
         Reducer(from: Movies.rows) { (state, action: MovieRowAction, id) in
             guard case .setDownload(.failed(let reason)) = action else { return }

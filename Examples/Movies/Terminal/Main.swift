@@ -1,5 +1,6 @@
 import Foundation
 import MoviesFeature
+import SluicePlugins
 
 @main
 enum Main {
@@ -10,6 +11,8 @@ enum Main {
             let options = try Options(Array(CommandLine.arguments.dropFirst()))
             if options.help {
                 Console.print(text: Help.text)
+            } else if let path = options.replay {
+                try replay(path)
             } else {
                 exit(try await Session(options: options).run())
             }
@@ -19,6 +22,17 @@ enum Main {
         } catch {
             Console.report("\(error)")
             exit(1)
+        }
+    }
+
+    /// Rebuilds the final state from the recorded actions. No service is asked and no file is written.
+    private static func replay(_ path: String) throws(FileError) {
+        do {
+            let recording = try Recording(contentsOf: URL(filePath: path))
+            for warning in recording.warnings { Console.report("\(path): \(warning)") }
+            Console.print(try Replay(recording, reducer: Movies.reducer).finalState().listing)
+        } catch {
+            throw FileError(path: path, cause: error)
         }
     }
 }

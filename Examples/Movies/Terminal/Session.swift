@@ -8,41 +8,57 @@ final class Session {
     private static let fatalSignals = [SIGINT, SIGTERM, SIGHUP, SIGQUIT]
 
     private let store: Store<MoviesState>
+    private let plugins: Plugins
     private let frontEnd: any FrontEnd
 
     init(options: Options) throws {
+        let service = try Self.service(for: options)
+        let plugins = try Plugins(options: options, isFullScreen: Console.isInteractive)
+        let middleware = Pipeline<MoviesState> {
+            plugins.middleware
+            Movies.middleware(service: service, refreshingEvery: options.refresh)
+        }
         store = Store(
-            initialState: MoviesState(strategy: options.strategy),
-            reducer: Movies.reducer,
-            middleware: Movies.middleware(service: try Self.service(for: options)))
-        let view = store.viewStore
-        frontEnd = Console.isInteractive ? FullScreen(store: view) : LineByLine(store: view)
+            initialState: MoviesState(strategy: options.strategy), reducer: Movies.reducer,
+            middleware: middleware)
+        frontEnd =
+            Console.isInteractive ? FullScreen(store: store.viewStore) : LineByLine(store: store.viewStore)
+        self.plugins = plugins
     }
 
     /// Returns the exit status.
     func run() async -> Int32 {
         let notices = store.subscribe(toEach: \.notices) { [frontEnd] in frontEnd.tell($0) }
         defer { notices.cancel() }
+        store.onIssue = { [frontEnd] in frontEnd.tell($0.description) }
+        let exportErrors = Task { for await error in plugins.exportErrors { frontEnd.tell(error) } }
+        defer { exportErrors.cancel() }
 
+        guard await plugins.start() else { return 1 }
+        let status = await runUntilQuitOrSignal()
+        if !store.watchlist.isSettled { Console.report("stopped before the last marks were saved") }
+        return await plugins.finish() ? status : max(status, 1)
+    }
+
+    private func runUntilQuitOrSignal() async -> Int32 {
         // Not a task group, which would wait for a read of the keyboard that cannot be cancelled.
         let (endings, end) = AsyncStream.makeStream(of: Int32.self)
         Signals.intercept(Self.fatalSignals)
         let work = Task {
             let succeeded = await frontEnd.run()
             frontEnd.close()
-            await finishSaving()
+            await store.viewStore.wait(until: \.watchlist.isSettled, is: true)
             if !Task.isCancelled { end.yield(succeeded ? 0 : 1) }
         }
         Task {
             let signal = await nextFatalSignal()
             work.cancel()
             frontEnd.close()
-            await finishSaving(within: .seconds(1))
+            await store.viewStore.wait(until: \.watchlist.isSettled, is: true, limit: .seconds(1))
             end.yield(128 + signal)
         }
-        let status = await endings.first { @Sendable _ in true }
-        if !store.watchlist.isSettled { Console.report("stopped before the last marks were saved") }
-        return status ?? 1
+        for await status in endings { return status }
+        return 1
     }
 
     private func nextFatalSignal() async -> Int32 {
@@ -52,19 +68,6 @@ final class Session {
                 frontEnd.receive(signal: signal)
             }
         }
-    }
-
-    private func finishSaving(within limit: Duration) async {
-        let wait = Task { await finishSaving() }
-        Task {
-            try await Task.sleep(for: limit)
-            wait.cancel()
-        }
-        await wait.value
-    }
-
-    private func finishSaving() async {
-        for await isSettled in store.values(of: \.watchlist.isSettled) where isSettled { return }
     }
 
     private static func service(for options: Options) throws -> any MovieService {

@@ -27,7 +27,7 @@ struct StoreTests {
     func `a failed save leaves the film unwatched, and says so`(strategy: SaveStrategy) async throws {
         let store = try await store(strategy, failRate: 1)
         await store.dispatchAndWait(MovieListEvent.didTapWatchToggle(rowIndex: 0))
-        #expect(store.state.watchlist == Watchlist(strategy: strategy))
+        #expect(store.state.watchlist.wanted == Library())
         #expect(store.state.notices.latest == "Could not save Les Misérables (2012): the service failed")
     }
 }

@@ -10,6 +10,8 @@ package struct MovieList: Equatable, Codable, Sendable {
     package var rows: IdentifiedList<MovieRow>
     /// What the user has typed.
     package var query = ""
+    /// Whether the rows that are shown have yet to catch up with the query.
+    package var isSearching = false
     /// The latest results, or nil when no search applies.
     package var matches: [Movie.ID]?
     /// The films that a refresh must not bring back.

@@ -16,8 +16,9 @@ package enum SearchAction: ActionProtocol, Equatable, Codable {
 
 extension MovieList {
     package static let searchReducer = Reducer<MovieList> { (list, action: SearchAction) in
+        list.isSearching = false
         switch action {
-        case .setQuery(let text): list.query = text
+        case .setQuery(let text): (list.query, list.isSearching) = (text, true)
         case .showMatches(let ids): list.matches = ids
         case .showAll: list.matches = nil
         // Rows left from an earlier search would pass for the answer to this one.

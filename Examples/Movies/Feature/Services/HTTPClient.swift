@@ -1,4 +1,5 @@
 import Foundation
+import SluicePlugins
 
 #if canImport(FoundationNetworking)
 import FoundationNetworking
@@ -60,6 +61,9 @@ final class HTTPClient: Sendable {
     }
 
     private func send<Reply: Decodable>(_ request: URLRequest) async throws -> Reply {
+        var request = request
+        // With this header, a tap and the server's work on it are one trace.
+        request.setValue(Traceparent.current?.description, forHTTPHeaderField: "traceparent")
         var attempt = 1
         while true {
             do {

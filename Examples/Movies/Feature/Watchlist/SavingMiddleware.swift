@@ -14,8 +14,9 @@ package struct SavingMiddleware: ActionMiddleware {
         if case SaveAction.startSaving = action {
             context.run(SaveMarks(service: service))
         }
+        let hadNothingToSend = context.state.readyToSend.isEmpty
         next(action)
-        if !context.state.readyToSend.isEmpty {
+        if hadNothingToSend, !context.state.readyToSend.isEmpty {
             context.trigger(SaveAction.startSaving)
         }
     }

@@ -1,3 +1,5 @@
+import SluicePlugins
+
 /// What is watched. A mark moves from `unsent` to `sending` to `saved`, and the newest one wins.
 ///
 /// A failed save only forgets what it was sending. So a rollback cannot overwrite a newer edit, and
@@ -15,6 +17,7 @@ package struct Watchlist: Equatable, Codable, Sendable {
     package var sending: Marks = [:]
     /// Marks that wait for an earlier save of the same film, which they might otherwise overtake.
     package var unsent: Marks = [:]
+    package var history = UndoStatus()
 
     package init(strategy: SaveStrategy) {
         self.strategy = strategy

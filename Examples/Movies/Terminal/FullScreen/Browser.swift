@@ -1,5 +1,6 @@
 import MoviesFeature
 import Sluice
+import SluicePlugins
 
 /// The view model: it turns keys into events. It can read the state and send events, and nothing more, so
 /// a test can give it mocks.
@@ -26,6 +27,10 @@ package struct Browser {
             type(key)
         } else if key == .character("q") {
             wantsToQuit = true
+        } else if key == .character("u") {
+            handler.dispatch(UndoEvent.undo)
+        } else if key == .character("r") {
+            handler.dispatch(UndoEvent.redo)
         } else if provider.state.details != nil {
             pressOnDetails(key)
         } else {

@@ -27,6 +27,10 @@ final class FullScreen: FrontEnd {
         while let bytes = await Console.read(), !Task.isCancelled {
             let pageHeight = screen.bodyHeight
             for key in decoder.keys(in: bytes, moreIsComing: { Console.hasMoreInput }) {
+                // A key that was typed ahead is meant for the results, not for the rows that they replace.
+                if !browser.focus.isTyping {
+                    await store.wait(until: \.list.isSearching, is: false, limit: .seconds(1))
+                }
                 notice = ""
                 browser.press(key, pageHeight: pageHeight)
                 if browser.wantsToQuit { return true }
@@ -37,7 +41,7 @@ final class FullScreen: FrontEnd {
     }
 
     func tell(_ notice: String) {
-        guard terminal.isTakenOver else { return Console.report(notice) }
+        if !terminal.isTakenOver { Console.report(notice) }
         self.notice = notice
         drawSoon()
     }

@@ -65,12 +65,14 @@ package struct Screen {
     }
 
     private var hints: [String] {
-        if state.details != nil { return ["esc back", "space watched", "u undo", "r redo", "q quit"] }
+        let history = state.watchlist.history
+        let steps = (history.canUndo ? ["u undo"] : []) + (history.canRedo ? ["r redo"] : [])
+        if state.details != nil { return ["q quit", "esc back", "space watched"] + steps }
         if focus.isTyping { return ["type to search", "enter done", "esc clear"] }
         return [
             "q quit", "↑↓ move", "space watched", "enter details", "/ search", "a watch all",
-            "d download", "x remove", "u undo", "r redo", "R refresh",
-        ]
+            "d download", "x remove", "R refresh",
+        ] + steps
     }
 
     private var rows: [Line] {
@@ -98,10 +100,12 @@ package struct Screen {
     }
 
     private var page: [Line] {
-        state.detailsPage.enumerated().flatMap { index, paragraph in
+        let lines = state.detailsPage.enumerated().flatMap { index, paragraph in
             let words = paragraph.printable.split(separator: " ").map(String.init)
             let lines = words.flowed(into: size.columns - 2)
             return lines.map { Line(text: " \($0)", style: index == 0 ? .bold : .plain) } + [Line(text: "")]
         }
+        return lines.count - 1 > bodyHeight && bodyHeight > 1
+            ? lines.prefix(bodyHeight - 1) + [Line(text: " …")] : lines
     }
 }

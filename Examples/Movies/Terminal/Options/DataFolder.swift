@@ -19,4 +19,10 @@ package struct DataFolder {
 
     package var library: URL { url.appending(path: "library.json") }
     var log: URL { url.appending(path: "movies.log") }
+
+    /// Creates the folder, and returns the place for the log in it.
+    func makeLog() throws -> URL {
+        try FileManager.default.createDirectory(at: url, withIntermediateDirectories: true)
+        return log
+    }
 }

@@ -37,6 +37,7 @@ package struct Options: Equatable, Sendable {
             }
         }
         try Self.refuseConflicts(among: given)
+        try refuseSharedFiles()
     }
 
     private static var flags: [String: WritableKeyPath<Options, Bool>] {
@@ -59,6 +60,15 @@ package struct Options: Equatable, Sendable {
         case "--log-file": logFile = try value.path()
         case "--otlp": otlp = try value.url()
         default: throw UsageError("unknown option \"\(value.option)\"")
+        }
+    }
+
+    /// A log that is added to the end of the library would ruin it.
+    private func refuseSharedFiles() throws(UsageError) {
+        let paths = [catalog, library ?? DataFolder().library.path, record, logFile].compactMap { $0 }
+        var seen: Set<String> = []
+        for path in paths where !seen.insert(URL(filePath: path).resolvingSymlinksInPath().path).inserted {
+            throw UsageError("\(path) cannot serve two purposes; give each option a file of its own")
         }
     }
 

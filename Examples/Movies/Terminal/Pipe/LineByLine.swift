@@ -1,5 +1,6 @@
 import MoviesFeature
 import Sluice
+import SluicePlugins
 
 /// The front end for a pipe: one command a line, each with all its effects before the next.
 @MainActor
@@ -41,8 +42,12 @@ struct LineByLine: FrontEnd {
             try await child(at: row)?.dispatchAndWait(MovieRowEvent.didTapDownload)
         case .remove(let row):
             try await child(at: row)?.dispatchAndWait(MovieRowEvent.didTapRemove)
-        case .undo, .redo:
-            break
+        case .undo:
+            guard store.watchlist.history.canUndo else { throw UsageError("nothing to undo") }
+            await store.dispatchAndWait(UndoEvent.undo)
+        case .redo:
+            guard store.watchlist.history.canRedo else { throw UsageError("nothing to redo") }
+            await store.dispatchAndWait(UndoEvent.redo)
         case .refresh:
             await store.dispatchAndWait(RefreshEvent.didPullToRefresh)
         case .list:

@@ -1,0 +1,97 @@
+import Foundation
+import MoviesFeature
+import Sluice
+import SluiceOTLP
+import SluicePlugins
+
+/// The plugins that the options ask for. The feature knows of none of them.
+@MainActor
+struct Plugins {
+    /// Why telemetry is not arriving.
+    let exportErrors: AsyncStream<String>
+
+    private let library: PersistenceMiddleware<MoviesState, Library>?
+    private let needsLibrary: Bool
+    private let log: LogSink?
+    private let logFile: URL?
+    private let metrics: StoreMetrics?
+    private let exporter: OTLPExporter?
+    private let recorder: RecorderMiddleware<MoviesState>?
+
+    init(options: Options, isFullScreen: Bool) throws {
+        let folder = DataFolder()
+        // A server remembers for itself, and its marks should not mix with the user's own unasked.
+        let libraryFile =
+            options.library.map { URL(filePath: $0) } ?? (options.server == nil ? folder.library : nil)
+        library = libraryFile.map { Movies.library(in: FileStorage($0)) }
+        needsLibrary = options.library != nil
+
+        logFile =
+            try options.logFile.map { URL(filePath: $0) }
+            ?? (options.log && isFullScreen ? folder.makeLog() : nil)
+        log = try logFile.map { try .file($0) } ?? (options.log ? .standardError() : nil)
+
+        metrics = options.metrics ? StoreMetrics() : nil
+        let (errors, report) = AsyncStream.makeStream(of: String.self)
+        exportErrors = errors
+        exporter = try options.otlp.map { url in
+            let configuration = try OTLPConfiguration(endpoint: url.absoluteString, serviceName: "movies")
+            return try OTLPExporter(configuration, onError: { report.yield("\($0)") })
+        }
+
+        recorder = try options.record.map { path in
+            do {
+                return try RecorderMiddleware(writingTo: URL(filePath: path), payloads: .shown)
+            } catch {
+                throw FileError(path: path, cause: error)
+            }
+        }
+    }
+
+    var middleware: Pipeline<MoviesState> {
+        Pipeline {
+            if let log { LoggerMiddleware<MoviesState>(payloads: .shown, to: log) }
+            if let metrics { MetricsMiddleware<MoviesState>(metrics) }
+            if let exporter { exporter.middleware() as Pipeline<MoviesState> }
+            if let recorder { recorder }
+            if let library { library }
+        }
+    }
+
+    /// Waits for the library. Returns false if one that the user named cannot be had.
+    func start() async -> Bool {
+        await hasLibrary || !needsLibrary
+    }
+
+    /// Writes out whatever is still waiting. Returns false if marks were lost.
+    func finish() async -> Bool {
+        let isSaved = await flushLibrary()
+        await exporter?.flush(timeout: .seconds(3))
+        if let metrics { Console.write(metrics.snapshot.prometheusText) }
+        if let logFile { Console.report("the log is in \(logFile.path)") }
+        return isSaved
+    }
+
+    private func flushLibrary() async -> Bool {
+        do {
+            if await hasLibrary { try await library?.flush() }
+            return true
+        } catch {
+            Console.report("the last marks are not remembered. \(error)")
+            return false
+        }
+    }
+
+    // A failed load also arrives as an action, and so reaches the user as a notice.
+    private var hasLibrary: Bool {
+        get async { (try? await library?.waitUntilLoaded()) != nil }
+    }
+}
+
+/// An error that does not name its file, with the file.
+struct FileError: Error, CustomStringConvertible {
+    let path: String
+    let cause: any Error
+
+    var description: String { "\(path): \(cause)" }
+}

@@ -1,0 +1,126 @@
+"""Movies in full screen, started from a shell in a tmux server of its own."""
+
+import os
+import shlex
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from movies_support import Movies
+
+
+@dataclass(frozen=True)
+class Window:
+    program: Path
+    movies: Movies
+
+    def tmux(self, *arguments: str) -> str:
+        return subprocess.check_output(
+            [self.program, "-u", "-f", os.devnull, "-S", "tmux", *arguments],
+            cwd=self.movies.home,
+            env=self.movies.environment,
+            encoding="utf-8",
+        )
+
+    def press(self, *keys: str) -> None:
+        self.tmux("send-keys", *keys)
+
+    def start(self, options: str = "") -> None:
+        self.press("stty -g > before", "Enter")
+        program = shlex.quote(str(self.movies.program))
+        self.press(f"sh -c 'echo $$ > pid; exec \"$@\"' - {program} {options}", "Enter")
+        self.shows("12 Angry Men")
+
+    def wait(self, condition: Callable[[str], bool]) -> str:
+        deadline = time.monotonic() + 20
+        while not condition(screen := self.tmux("capture-pane", "-p")):
+            assert time.monotonic() < deadline, screen
+            time.sleep(0.02)
+        return screen
+
+    def shows(self, text: str) -> str:
+        return self.wait(lambda screen: text in screen)
+
+    def assert_restored(self, status: int) -> None:
+        self.wait(lambda screen: "stty -g > before" in screen)
+        self.press('s=$?; stty -g | cmp - before && echo "restored $s."', "Enter")
+        self.shows(f"restored {status}.")
+        modes = self.tmux("display", "-p", "#{alternate_on}#{cursor_flag}#{wrap_flag}")
+        assert modes == "011\n"
+
+
+@pytest.fixture
+def window(
+    built: Callable[[str], Path], installed: Callable[[str], Path], tmp_path: Path
+) -> Iterator[Window]:
+    window = Window(installed("tmux"), Movies(built("movies"), tmp_path))
+    # Unlike bash, dash does not repair the terminal after a program.
+    window.tmux("new-session", "-d", "-x", "80", "-y", "24", str(installed("dash")))
+    yield window
+    window.tmux("kill-server")
+
+
+def test_searching_toggling_and_details(window: Window) -> None:
+    window.start()
+    window.press("/", "AMELIE")
+    window.shows("1 of 100 films")
+    window.press("Enter", "Space")
+    window.shows(">[x] Amélie (2001)")
+    window.press("Enter")
+    window.shows("Cast: Audrey Tautou")
+    window.press("Escape")
+    window.shows("Search: AMELIE")
+    window.press("u")
+    window.shows(">[ ] Amélie (2001)")
+
+
+def test_a_download_shows_progress_until_its_row_is_removed(window: Window) -> None:
+    window.start("--latency 500")
+    window.press("d")
+    window.shows("█░")
+    window.press("x")
+    assert "downloading" not in window.shows("99 films")
+
+
+def test_quitting_waits_for_a_save(window: Window) -> None:
+    window.start("--latency 500 --log")
+    window.press("Space", "q")
+    window.assert_restored(0)
+    assert window.movies.watched("") == ["12 Angry Men (1957)"]
+    assert (
+        "didTapWatchToggle" in window.movies.library.with_name("movies.log").read_text()
+    )
+
+
+def test_a_resize_redraws(window: Window) -> None:
+    window.start()
+    window.press("End")
+    window.shows(">[ ] Y tu mamá también (2001)")
+    window.tmux("resize-window", "-x", "20", "-y", "8")
+    assert "q quit" in window.shows(">[ ] Y tu mamá tamb…").splitlines()[-1]
+
+
+def test_ctrl_c_restores_the_terminal(window: Window) -> None:
+    window.start()
+    window.press("C-c")
+    window.assert_restored(128 + signal.SIGINT)
+
+
+def test_sigterm_restores_the_terminal(window: Window) -> None:
+    window.start()
+    os.kill(int((window.movies.home / "pid").read_text()), signal.SIGTERM)
+    window.assert_restored(128 + signal.SIGTERM)
+
+
+def test_ctrl_z_restores_the_terminal_and_fg_takes_it_again(window: Window) -> None:
+    window.start()
+    window.press("C-z")
+    window.assert_restored(128 + signal.SIGTSTP)
+    window.press("fg", "Enter")
+    window.shows("12 Angry Men")
+    window.press("Space")
+    window.shows(">[x] 12 Angry Men")
