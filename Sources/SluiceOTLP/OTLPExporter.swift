@@ -104,8 +104,8 @@ public final class OTLPExporter: Sendable {
     ///
     /// - Parameters:
     ///   - payloads: Whether spans carry the values in messages and errors, and the ids of instances.
-    ///   - monitorsReducers: Whether the metrics time the reducers too.
-    public func middleware<State>(payloads: Payloads = .hidden, monitorsReducers: Bool = false) -> Pipeline<
+    ///   - timesReducers: Whether the metrics time the reducers too.
+    public func middleware<State>(payloads: Payloads = .hidden, timesReducers: Bool = false) -> Pipeline<
         State
     > {
         Pipeline {
@@ -113,7 +113,7 @@ public final class OTLPExporter: Sendable {
                 TracingMiddleware<State>(sampling: configuration.sampling, payloads: payloads, to: record)
             }
             if configuration.metrics != nil {
-                MetricsMiddleware<State>(metrics, monitorsReducers: monitorsReducers)
+                MetricsMiddleware<State>(metrics, timesReducers: timesReducers)
             }
         }
     }

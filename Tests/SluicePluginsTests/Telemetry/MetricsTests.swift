@@ -7,7 +7,7 @@ import Testing
     private let watch = Shop.Watch()
 
     private func makeStore() -> Store<Shop.State> {
-        Shop.store(MetricsMiddleware(metrics, monitorsReducers: true), watch: watch)
+        Shop.store(MetricsMiddleware(metrics, timesReducers: true), watch: watch)
     }
 
     @Test func `messages are counted by type`() {
@@ -42,7 +42,7 @@ import Testing
                 next(action)
             }
         }
-        let store = Shop.store(Twice() <> MetricsMiddleware(metrics, monitorsReducers: true), watch: watch)
+        let store = Shop.store(Twice() <> MetricsMiddleware(metrics, timesReducers: true), watch: watch)
         store.trigger([Shop.Action.work(.seconds(1)), Shop.Action.add(1)])
         let action = try #require(metrics.snapshot.actions["Shop.Action"])
         #expect(action.handled == 2)

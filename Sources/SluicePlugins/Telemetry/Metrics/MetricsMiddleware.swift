@@ -4,9 +4,7 @@ import Sluice
 ///
 /// It sees every message wherever it stands in the pipeline, and reads no payload and no state.
 public struct MetricsMiddleware<State>: MonitoringMiddleware {
-    /// Whether the time that actions spend in reducers is measured apart from their whole time.
-    public let monitorsReducers: Bool
-
+    private let timesReducers: Bool
     private let metrics: StoreMetrics
     private let meter: Meter
 
@@ -14,18 +12,20 @@ public struct MetricsMiddleware<State>: MonitoringMiddleware {
     ///
     /// - Parameters:
     ///   - metrics: Where the figures go.
-    ///   - monitorsReducers: Whether to time the reducers too, which about doubles the cost to an action.
-    public init(_ metrics: StoreMetrics, monitorsReducers: Bool = false) {
-        self.monitorsReducers = monitorsReducers
+    ///   - timesReducers: Whether to time the reducers too, which about doubles the cost to an action.
+    public init(_ metrics: StoreMetrics, timesReducers: Bool = false) {
+        self.timesReducers = timesReducers
         self.metrics = metrics
         meter = Meter(table: metrics.nextShard())
     }
 
     /// Gives each store timings of its own.
-    public func forNewStore() -> Self { Self(metrics, monitorsReducers: monitorsReducers) }
+    public func forNewStore() -> Self { Self(metrics, timesReducers: timesReducers) }
 
-    /// Does nothing.
-    public func start(context: MiddlewareContext<State>) {}
+    /// Asks to hear of every message, and of reducing only if that is timed.
+    public func interest(in messageType: Any.Type) -> MonitorInterest {
+        timesReducers ? .reducing : .handling
+    }
 
     /// Starts timing the message.
     public func willHandle(_ message: MessageRecord, context: MiddlewareContext<State>) {
@@ -34,12 +34,12 @@ public struct MetricsMiddleware<State>: MonitoringMiddleware {
 
     /// Starts timing the reducers.
     public func willReduce(_ action: MessageRecord, context: MiddlewareContext<State>) {
-        if monitorsReducers { meter.beginReducing(at: meter.now(on: context.clock)) }
+        if timesReducers { meter.beginReducing(at: meter.now(on: context.clock)) }
     }
 
     /// Stops timing the reducers.
     public func didReduce(_ action: MessageRecord, context: MiddlewareContext<State>) {
-        if monitorsReducers { meter.endReducing(at: meter.now(on: context.clock)) }
+        if timesReducers { meter.endReducing(at: meter.now(on: context.clock)) }
     }
 
     /// Records the message's times and the depth of the queue.

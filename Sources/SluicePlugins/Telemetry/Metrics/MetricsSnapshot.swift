@@ -28,8 +28,7 @@ public struct MetricsSnapshot: Sendable, Equatable {
         /// The time that each took in middleware, reducers and subscribers together.
         public internal(set) var duration = Histogram(bounds: Histogram.messageBounds)
 
-        /// The part of that time that each spent in reducers, for actions, if the middleware
-        /// ``MetricsMiddleware/monitorsReducers``.
+        /// The part of that time that each spent in reducers, for actions, if `timesReducers` is on.
         public internal(set) var reducing = Histogram(bounds: Histogram.messageBounds)
 
         mutating func add(_ other: Messages) {

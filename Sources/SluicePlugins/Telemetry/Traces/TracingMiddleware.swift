@@ -33,6 +33,11 @@ public struct TracingMiddleware<State>: MonitoringMiddleware {
         )
     }
 
+    /// Asks to hear of every message, unless no trace is recorded.
+    public func interest(in messageType: Any.Type) -> MonitorInterest {
+        tracer.ids.sampling > 0 ? .handling : .none
+    }
+
     /// Opens the message's span.
     public func willHandle(_ message: MessageRecord, context: MiddlewareContext<State>) {
         tracer.begin(message, on: context.clock)

@@ -28,7 +28,7 @@ let store = Store(
         if case .signedIn(let traceparent) = action { state = traceparent }
     },
     middleware: Pipeline<String> {
-        exporter.middleware(monitorsReducers: true)
+        exporter.middleware(timesReducers: true)
         Pipeline.on(action: SideEffectError.self) { _, _ in }
         Pipeline.on(event: ShopEvent.self) { event, context in
             switch event {
