@@ -31,6 +31,9 @@ let package = Package(
         ),
         .executableTarget(
             name: "telemetry-probe", dependencies: ["SluiceOTLP"], path: "Tests/Integration/Telemetry/Probe"),
+        .executableTarget(
+            name: "persistence-probe", dependencies: ["SluicePlugins"],
+            path: "Tests/Integration/Persistence/Probe"),
         .target(
             name: "MoviesFeature", dependencies: ["Sluice", "SluicePlugins"], path: "Examples/Movies/Feature",
             resources: [.embedInCode("Catalog/films.json")]),

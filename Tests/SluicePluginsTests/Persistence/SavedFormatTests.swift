@@ -120,6 +120,13 @@ import Testing
         #expect((1..<rounds / 2).contains(read))
     }
 
+    @Test func aSavedNilIsAValue() async throws {
+        let persistence = PersistenceMiddleware(\Int?.self, storage: MemoryStorage(Diary.document("null")))
+        let store = Store(initialState: 7, reducer: Reducer.persistence(\.self), middleware: persistence)
+        try await persistence.waitUntilLoaded()
+        #expect(store.state == nil)
+    }
+
     // MARK: Writing
 
     @Test func numbersThatJSONLacksAreSaved() async throws {

@@ -54,11 +54,16 @@ struct GuardedFile {
 
     /// The lock is on a file of its own because each save gives the data a new inode.
     private func lock() throws(FileFailure) -> Descriptor {
-        // If this fails, opening the lock fails too, and names the cause.
-        try? FileManager.default.createDirectory(at: folder, withIntermediateDirectories: true)
+        try Self.make(folder)
         let lock = try Descriptor(beside("lock"), O_RDWR | O_CREAT | O_NOFOLLOW, "making its lock file")
         if flock(lock.number, LOCK_EX | LOCK_NB) == 0 { return lock }
         throw errno == EWOULDBLOCK ? .inUse : .system("locking it")
+    }
+
+    private static func make(_ folder: URL) throws(FileFailure) {
+        guard access(folder.path, F_OK) != 0, errno == ENOENT else { return }
+        try make(folder.deletingLastPathComponent())
+        if mkdir(folder.path, 0o777) != 0, errno != EEXIST { throw .system("making its folder") }
     }
 
     private func openRegularFile() throws(FileFailure) -> Descriptor? {

@@ -1,0 +1,65 @@
+// A store with one persisted part, for test_persistence.py to kill, starve of disk and race.
+//
+//   persistence-probe show FILE    prints the loaded value
+//   persistence-probe edit FILE    then, for each number on standard input, writes a line that long and flushes
+//   persistence-probe churn FILE   then edits for ever, and says what it has made and what it has flushed
+
+import Foundation
+import Sluice
+import SluicePlugins
+
+struct Pages: Equatable, Codable {
+    var lines: [String] = []
+    @Secret var pin = ""
+    var stars = 0
+}
+
+struct Edit: ActionProtocol {
+    let length: Int
+}
+
+func say(_ line: String) {
+    FileHandle.standardOutput.write(Data("\(line)\n".utf8))
+}
+
+let reducer = Reducer<Pages>.all {
+    Reducer.persistence(\.self)
+    Reducer { (pages, edit: Edit) in
+        pages.stars += 1
+        pages.lines = [String(repeating: "\(pages.stars % 10)", count: edit.length)]
+    }
+}
+let (mode, file) = (CommandLine.arguments[1], URL(filePath: CommandLine.arguments[2]))
+let persistence = PersistenceMiddleware(\Pages.self, storage: FileStorage(file), delay: .zero)
+let store = Store(initialState: Pages(), reducer: reducer, middleware: persistence)
+store.allowUntaken(PersistenceError.self)
+
+do {
+    try await persistence.waitUntilLoaded()
+} catch let error as PersistenceError {
+    say("\(error.kind): \(error)")
+    exit(1)
+}
+let encoder = JSONEncoder()
+encoder.outputFormatting = .sortedKeys
+say(String(decoding: try encoder.encode(store.state), as: UTF8.self))
+
+while mode == "edit", let length = readLine().flatMap({ Int($0) }) {
+    store.trigger(Edit(length: length))
+    do {
+        try await persistence.flush()
+        say("flushed \(store.stars)")
+    } catch let error as PersistenceError {
+        say("\(error.kind): \(error)")
+    }
+}
+
+while mode == "churn" {
+    let next = store.stars + 1
+    say("making \(next)")
+    store.trigger(Edit(length: next * 7_919 % 20_000))
+    if next.isMultiple(of: 3) {
+        try await persistence.flush()
+        say("flushed \(next)")
+    }
+}
