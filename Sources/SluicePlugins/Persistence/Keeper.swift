@@ -47,7 +47,7 @@ final class Keeper<Part: Codable & Equatable & Sendable>: Sendable {
     }
 
     var location: String { archive.location }
-    var hasEnded: Bool { progress.withLock { $0.hasEnded } }
+    private var hasEnded: Bool { progress.withLock { $0.hasEnded } }
     private var phase: Phase { progress.withLock { $0.phase } }
 
     // MARK: Loading

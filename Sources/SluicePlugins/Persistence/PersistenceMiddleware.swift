@@ -22,7 +22,9 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
     private let migrations: [PersistenceMigration]
     private let delay: Duration
     private let merge: Merge?
-    private let current = Locked<Keeper<Part>?>(nil)
+    /// Each store has a copy of the middleware with its own keeper. All the copies share `newest`.
+    private var own = Locked<Keeper<Part>?>(nil)
+    private let newest = Locked<Keeper<Part>?>(nil)
 
     /// Creates the middleware. The store's reducer needs `Reducer.persistence`, with the same key path.
     ///
@@ -71,25 +73,32 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
         try await startedKeeper().flush()
     }
 
-    private var keeper: Keeper<Part>? { current.withLock { $0 } }
-
     private func startedKeeper() throws -> Keeper<Part> {
-        if let keeper { return keeper }
+        if let keeper = newest.withLock({ $0 }) { return keeper }
         throw PersistenceError(.misconfigured, at: name, reason: "no store has started this middleware")
     }
 
     // MARK: In the store
 
+    private var keeper: Keeper<Part>? { own.withLock { $0 } }
+
+    /// Returns a copy for one more store. ``flush()`` and ``waitUntilLoaded()`` are about the one that started last.
+    public func forNewStore() -> Self {
+        var copy = self
+        copy.own = Locked(nil)
+        return copy
+    }
+
+    /// Asks to hear only of its errors.
+    public func interest(in messageType: Any.Type) -> MonitorInterest {
+        messageType == PersistenceError.self ? .handling : .none
+    }
+
     /// Begins the load, and watches the part.
     public func start(context: MiddlewareContext<State>) {
-        guard keeper?.hasEnded != false else {
-            return context.reportIssue(
-                "The PersistenceMiddleware of \(name) is already running. Make one for each store or instance."
-            )
-        }
         let archive = Archive<Part>(storage: storage(context.state), migrations: migrations)
         let keeper = Keeper(initial: context.state[keyPath: part], archive: archive, merge: merge)
-        current.withLock { $0 = keeper }
+        for slot in [own, newest] { slot.withLock { $0 = keeper } }
         context.allowUntaken(PersistenceRecovery.self)
 
         let context = context.detached()

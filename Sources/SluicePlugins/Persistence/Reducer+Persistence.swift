@@ -16,6 +16,6 @@ extension Reducer {
         // A computed property is described by an address, which changes from run to run.
         let isStored = MemoryLayout<State>.offset(of: part) != nil
         let path = isStored ? String(describing: part).drop { $0 != "." } : ".(computed)"
-        return qualifiedName(of: State.self) + path
+        return "\(MessageName(type: State.self))\(path)"
     }
 }

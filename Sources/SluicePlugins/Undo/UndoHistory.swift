@@ -25,8 +25,8 @@ struct UndoHistory<Part: Equatable & Sendable> {
     /// Without this bound, an endless effect would grow one step for ever.
     private static var changesPerStep: Int { 32 }
 
-    private let limit: Int
-    private let pause: Duration
+    let limit: Int
+    let pause: Duration
     private var past: [Step] = []
     private var future: [Step] = []
     private var lastStroke: Stroke?

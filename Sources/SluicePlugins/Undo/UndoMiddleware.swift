@@ -18,7 +18,6 @@ public final class UndoMiddleware<State, Part: Equatable & Sendable>: EventMiddl
     private let part: KeyPath<State, Part>
     private let isIgnored: (any ActionProtocol) -> Bool
     private let coalescingKey: (any ActionProtocol) -> AnyHashable?
-    private let emptyHistory: UndoHistory<Part>
     private var history: UndoHistory<Part>
     private var home = Address.root
     private var subscription: StateSubscription?
@@ -43,14 +42,18 @@ public final class UndoMiddleware<State, Part: Equatable & Sendable>: EventMiddl
         self.part = part
         self.isIgnored = isIgnored
         self.coalescingKey = coalescingKey
-        emptyHistory = UndoHistory(limit: limit, pause: pause)
-        history = emptyHistory
+        history = UndoHistory(limit: limit, pause: pause)
     }
 
-    /// Begins to watch the part, with an empty history.
+    /// Returns a copy with an empty history.
+    public func forNewStore() -> UndoMiddleware {
+        UndoMiddleware(
+            part, limit: history.limit, ignoring: isIgnored, coalescing: coalescingKey, pause: history.pause)
+    }
+
+    /// Begins to watch the part.
     public func start(context: MiddlewareContext<State>) {
         home = context.senderAddress
-        history = emptyHistory
         var last: Part?
         subscription = context.subscribe(to: part) { [self] value in
             if let last { note(UndoChange(from: last, to: value), context) }

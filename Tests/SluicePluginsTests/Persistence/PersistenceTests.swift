@@ -103,6 +103,16 @@ import Testing
         }
     }
 
+    @Test func aStoreCanBeReplacedByOneWithTheSameMiddleware() async throws {
+        let persistence = Diary.Persistence(\.pages, storage: MemoryStorage(), delay: .seconds(86_400))
+        var store = Store(initialState: Diary(), reducer: Diary.reducer, middleware: persistence)
+        try await persistence.waitUntilLoaded()
+        store.trigger(Diary.Write("a"))
+        store = Store(initialState: Diary(), reducer: Diary.reducer, middleware: persistence)
+        try await persistence.waitUntilLoaded()
+        #expect(store.pages.lines == ["a"])
+    }
+
     @Test func aStoreReleasedOffItsActorStillSaves() async throws {
         actor Owner {
             let persistence: Diary.Persistence
@@ -118,7 +128,7 @@ import Testing
             }
         }
         let storage = MemoryStorage()
-        let persistence = Diary.Persistence(\.pages, storage: storage, delay: .milliseconds(1))
+        let persistence = Diary.Persistence(\.pages, storage: storage, delay: .seconds(86_400))
         try await Owner(persistence).write()
         try await persistence.flush()
         #expect(storage.data == Diary.document(lines: "a"))
@@ -229,15 +239,6 @@ import Testing
         _ = await launch.loadError()
         #expect(issues.count == 1)
         #expect(issues.joined().contains("line 1, column 2: the text ends too early"))
-    }
-
-    @Test func oneMiddlewareServesOneStoreAtATime() async throws {
-        let launch = Launch(MemoryStorage())
-        let second = Store(initialState: Diary(), reducer: Diary.reducer, middleware: launch.persistence)
-        var issues: [String] = []
-        second.onIssue = { issues.append($0.description) }
-        #expect(issues.joined().contains("already running"))
-        _ = try await launch.loaded()
     }
 
     @Test func waitingForMiddlewareThatNoStoreHasThrows() async {

@@ -230,15 +230,28 @@ import Testing
         #expect(store.state == Sketch(history: UndoStatus(canRedo: true)))
     }
 
+    @Test func storesThatShareAPipelineDoNotShareAHistory() {
+        let pipeline = Sketch.gestures <> Sketch.undo()
+        let first = Store(initialState: Sketch(), reducer: Sketch.reducer, middleware: pipeline)
+        let second = Store(initialState: Sketch(), reducer: Sketch.reducer, middleware: pipeline)
+        first.draw(.add("a"))
+        second.draw(.add("b"))
+        second.draw(.add("c"))
+        #expect(unwind(first) == [[]])
+        #expect(unwind(second) == [["b"], []])
+    }
+
     @Test func itIsFreedWithItsStore() {
-        weak var middleware: AnyObject?
+        final class Witness {}
+        weak var weakWitness: Witness?
         do {
-            let undo = Sketch.undo()
-            middleware = undo
+            let witness = Witness()
+            weakWitness = witness
+            let undo = UndoMiddleware(\Sketch.shapes, ignoring: { $0 as AnyObject === witness })
             Store(initialState: Sketch(), reducer: Sketch.reducer, middleware: Sketch.gestures <> undo)
                 .draw(.add("a"))
         }
-        #expect(middleware == nil)
+        #expect(weakWitness == nil)
     }
 
     @Test func aRecordingOfUndoReplays() throws {

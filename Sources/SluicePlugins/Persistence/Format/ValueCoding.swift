@@ -46,6 +46,6 @@ enum ValueCoding {
 
     private static func name(of type: Any.Type) -> String {
         if type == [String: Any].self { return "an object" }
-        return type == [Any].self ? "an array" : "of type \(qualifiedName(of: type))"
+        return type == [Any].self ? "an array" : "of type \(MessageName(type: type))"
     }
 }
