@@ -8,6 +8,7 @@ let package = Package(
         .library(name: "Sluice", targets: ["Sluice"]),
         .library(name: "SluicePlugins", targets: ["SluicePlugins"]),
         .library(name: "SluiceOTLP", targets: ["SluiceOTLP"]),
+        .library(name: "SluiceTesting", targets: ["SluiceTesting"]),
         .library(name: "SluiceSwiftUI", targets: ["SluiceSwiftUI"]),
         .executable(name: "sluice-inspect", targets: ["SluiceInspector"]),
         .executable(name: "movies", targets: ["MoviesTerminal"]),
@@ -20,6 +21,7 @@ let package = Package(
         .target(name: "Sluice"),
         .target(name: "SluicePlugins", dependencies: ["Sluice"]),
         .target(name: "SluiceOTLP", dependencies: ["Sluice", "SluicePlugins"]),
+        .target(name: "SluiceTesting", dependencies: ["Sluice", "SluicePlugins"]),
         .target(name: "SluiceSwiftUI", dependencies: ["Sluice"]),
         .executableTarget(
             name: "SluiceInspector",
@@ -50,5 +52,6 @@ let package = Package(
             exclude: ["Persistence/Fixtures", "Recording/Fixtures"]),
         .testTarget(name: "SluiceSwiftUITests", dependencies: ["SluiceSwiftUI"]),
         .testTarget(name: "SluiceOTLPTests", dependencies: ["SluiceOTLP"]),
+        .testTarget(name: "SluiceTestingTests", dependencies: ["SluiceTesting"]),
     ]
 )

@@ -1,0 +1,117 @@
+import Sluice
+import SluicePlugins
+
+extension TestStore {
+    /// Checks that the next action to reach the reducers was this one, and what it did to the state.
+    ///
+    /// Neither actions nor the state need be `Equatable`.
+    ///
+    /// - Parameters:
+    ///   - action: The action, as the last middleware passed it on.
+    ///   - sender: The instance that it came from.
+    ///   - fileID: The caller's file.
+    ///   - filePath: The caller's path.
+    ///   - line: The caller's line.
+    ///   - changes: Turns the whole state before the action into the state expected after it.
+    public func expect(
+        _ action: any ActionProtocol, from sender: InstancePath<State> = .root,
+        fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line,
+        changes: (inout State) -> Void = { _ in }
+    ) {
+        let line = SourceLine(fileID, filePath, line)
+        guard let reduction = take(Expectation(action, from: sender), at: line) else { return }
+        check(reduction, against: changes, at: line)
+    }
+
+    /// Checks the type of the next action and what it did to the state, and returns the action for a closer look.
+    @discardableResult
+    public func expect<Action: ActionProtocol>(
+        _ type: Action.Type, from sender: InstancePath<State> = .root,
+        fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line,
+        changes: (inout State) -> Void = { _ in }
+    ) -> Action? {
+        let line = SourceLine(fileID, filePath, line)
+        guard let reduction = take(Expectation(type, from: sender), at: line) else { return nil }
+        check(reduction, against: changes, at: line)
+        return reduction.action.message as? Action
+    }
+
+    /// Checks that the last step made the store report an issue of this kind, and returns it.
+    ///
+    /// An issue that is not expected fails the test.
+    @discardableResult
+    public func expectIssue(
+        _ kind: StoreIssue.Kind, fileID: StaticString = #fileID, filePath: StaticString = #filePath,
+        line: UInt = #line
+    ) -> StoreIssue? {
+        harness.settle()
+        guard let index = ledger.issues.firstIndex(where: { $0.issue.kind == kind }) else {
+            let text = "Expected an issue of the kind \(kind), but the store reported none in the last step."
+            reporter.fail(text, at: SourceLine(fileID, filePath, line))
+            return nil
+        }
+        return ledger.issues.remove(at: index).issue
+    }
+
+    /// Takes the reduction that `expectation` is about out of the ledger, or fails the test.
+    func take(_ expectation: Expectation, at line: SourceLine) -> Ledger<State>.Reduction? {
+        harness.settle()
+        let waiting = ledger.reductions
+        let candidates = strictness == .strict ? waiting.prefix(1) : waiting
+        if let index = candidates.firstIndex(where: { expectation.isMet(by: $0.action) }) {
+            ledger.reductions = waiting[(index + 1)...]
+            return waiting[index]
+        }
+        if strictness == .strict, let other = ledger.reductions.popFirst() {
+            reportMismatch(of: expectation, with: other.action, at: line)
+        } else {
+            reportAbsence(of: expectation, at: line)
+        }
+        return nil
+    }
+
+    func check(
+        _ reduction: Ledger<State>.Reduction, against changes: (inout State) -> Void, at line: SourceLine
+    ) {
+        // The closure would change the store's own state, which would then always be as expected.
+        if State.self is AnyClass { return reporter.fail(Text.stateIsClass(State.self), at: line) }
+        var expected = strictness == .strict ? reduction.before : reduction.after
+        changes(&expected)
+        if ValueDiff.differs(expected, reduction.after) {
+            reportWrongState(after: reduction, expected, at: line)
+        }
+    }
+}
+
+/// The action that a test says comes next.
+struct Expectation {
+    /// The action itself, unless only its type is known.
+    let action: (any ActionProtocol)?
+    let type: Any.Type
+    let isAction: (any Sendable) -> Bool
+    let isSender: (Address) -> Bool
+    private let sender: Address
+
+    init<Root>(_ action: any ActionProtocol, from sender: InstancePath<Root>) {
+        self.action = action
+        self.sender = sender.address
+        type = Swift.type(of: action)
+        isAction = { areSame(action, $0) }
+        isSender = sender.matches
+    }
+
+    init<Action, Root>(_ type: Action.Type, from sender: InstancePath<Root>) {
+        action = nil
+        self.sender = sender.address
+        self.type = type
+        isAction = { $0 is Action }
+        isSender = sender.matches
+    }
+
+    var text: String {
+        let name = action.map { Text.value($0) } ?? "an action of the type \(MessageName(type: type))"
+        return sender.isRoot ? name : "\(name) from \(Text.address(sender))"
+    }
+
+    func isMet(by record: MessageRecord) -> Bool { isAction(record.message) && isSender(record.address) }
+}

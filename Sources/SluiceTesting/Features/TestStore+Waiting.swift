@@ -1,0 +1,56 @@
+import Sluice
+
+/// Waiting for work that escapes the test's executor: the main actor, `Task {}` and real I/O.
+///
+/// A wait ends the moment that its condition holds. Virtual time stands still meanwhile.
+extension TestStore {
+    /// Waits for an action to arrive, and then checks it as `expect` does.
+    public nonisolated(nonsending) func waitFor(
+        _ action: any ActionProtocol, from sender: InstancePath<State> = .root,
+        fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line,
+        changes: (inout State) -> Void = { _ in }
+    ) async {
+        let line = SourceLine(fileID, filePath, line)
+        let expectation = Expectation(action, from: sender)
+        let hasArrived = await harness.wait {
+            ledger.reductions.contains { strictness == .strict || expectation.isMet(by: $0.action) }
+        }
+        guard hasArrived else {
+            return reporter.fail(harness.hangText(waitingFor: expectation.text), at: line)
+        }
+        if let reduction = take(expectation, at: line) { check(reduction, against: changes, at: line) }
+    }
+
+    /// Waits until a condition holds, such as `!store.hasRunningEffects` or `store.clock.sleeperCount == 1`.
+    ///
+    /// The condition is asked now, and again whenever the store does something or a task begins to sleep on its clock.
+    public nonisolated(nonsending) func wait(
+        fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line,
+        until condition: () -> Bool
+    ) async {
+        await harness.waitOrFail(until: condition, at: SourceLine(fileID, filePath, line))
+    }
+
+    /// Sends an event, and returns when every effect that it caused has ended, advancing virtual time as they need.
+    public nonisolated(nonsending) func dispatchAndWait(_ event: any EventProtocol, from site: CallSite) async
+    {
+        harness.settle()
+        let first = harness.journal.entries.count
+        dispatch(event, from: site)
+        guard let root = harness.journal.entries.dropFirst(first).first?.message?.cause.id else { return }
+        let isBusy = { self.harness.runningEffects.contains { $0.cause?.root == root } }
+        let horizon = clock.now.advanced(by: .seconds(3_600))
+        let hasStopped = await harness.wait {
+            harness.advance(atMost: clock.now.duration(to: horizon), while: isBusy)
+            return !isBusy() || clock.now >= horizon
+        }
+        let (goal, line) = ("the effects of \(Text.value(event))", origin.moved(to: site))
+        if !hasStopped {
+            reporter.fail(harness.hangText(waitingFor: goal), at: line)
+        } else if isBusy() {
+            let advice =
+                "Run work that never ends through context.detached(), which dispatchAndWait leaves alone."
+            reporter.fail("Gave up waiting for \(goal) after an hour of virtual time.\n\(advice)", at: line)
+        }
+    }
+}

@@ -1,0 +1,165 @@
+import Sluice
+
+/// A whole feature under test: the production store, on virtual time.
+///
+/// ```swift
+/// let store = TestStore(initialState: Search(), reducer: search, middleware: Searcher(api))
+/// store.dispatch(SearchEvent.didType("up"))
+/// store.expect(SearchAction.setQuery("up")) { $0.query = "up" }
+/// store.advance(by: .milliseconds(300))
+/// store.expect(SearchAction.found(["Up"])) { $0.results = ["Up"] }
+/// ```
+///
+/// Each step returns when the store has settled: every effect has run until it ended or had to wait. By default the
+/// test fails unless it accounts for every action before its next step, and for every effect by its end.
+public final class TestStore<State>: StoreProtocol {
+    /// How much the test must account for. It can change from one step to the next.
+    public var strictness: Strictness
+
+    let harness: Harness<State>
+    let ledger: Ledger<State>
+    let reporter = Reporter()
+    let origin: SourceLine
+
+    /// Creates a store, starts its middleware and lets it settle.
+    public init(
+        initialState: State, reducer: Reducer<State>, middleware: Pipeline<State> = .empty,
+        clock: TestClock = TestClock(), strictness: Strictness = .strict,
+        fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line
+    ) {
+        let ledger = Ledger(initialState)
+        self.ledger = ledger
+        self.strictness = strictness
+        origin = SourceLine(fileID, filePath, line)
+        harness = Harness(
+            initialState, reducer, middleware, clock: clock, at: origin,
+            onReduce: { ledger.add($0, after: $1, at: $2.line) },
+            onIssue: { ledger.issues.append(($0, $1.line)) }, onFailure: reporter.fail)
+        harness.settle()
+    }
+
+    /// Creates a store with a single middleware.
+    public convenience init(
+        initialState: State, reducer: Reducer<State>, middleware: some Middleware<State>,
+        clock: TestClock = TestClock(), strictness: Strictness = .strict,
+        fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line
+    ) {
+        self.init(
+            initialState: initialState, reducer: reducer, middleware: Pipeline { middleware }, clock: clock,
+            strictness: strictness, fileID: fileID, filePath: filePath, line: line)
+    }
+
+    deinit { finish() }
+
+    // MARK: Reading
+
+    /// The state as it is now, after actions that the test has yet to expect too.
+    public var state: State { harness.context.state }
+
+    /// The store's clock.
+    public var clock: TestClock { harness.clock }
+
+    /// A context at the root of the store: for its inbox, for `allowUntaken`, or to run a stream.
+    public var context: MiddlewareContext<State> { harness.context }
+
+    /// Whether any effect has yet to end.
+    public var hasRunningEffects: Bool { !harness.runningEffects.isEmpty }
+
+    /// Every message and effect so far with its virtual time, one to a line. Its wording may change between releases.
+    public var trace: String { Text.lines(Journal.lines(harness.journal.entries)) }
+
+    /// Calls `observer` now, and after every reduced action.
+    public func subscribe(_ observer: @escaping (State) -> Void) -> StateSubscription {
+        context.subscribe(observer)
+    }
+
+    // MARK: Steps
+
+    /// Sends an event, to the store or to one instance, and lets the store settle.
+    public func dispatch(
+        _ event: any EventProtocol, to instance: InstancePath<State> = .root,
+        fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line
+    ) {
+        let line = SourceLine(fileID, filePath, line)
+        send(to: instance, at: line) { $0.dispatch(event, from: line.site) }
+    }
+
+    /// Sends an event for a view model that was given this store, and lets the store settle.
+    public func dispatch(_ event: any EventProtocol, from site: CallSite) {
+        send(to: .root, at: origin.moved(to: site)) { $0.dispatch(event, from: site) }
+    }
+
+    /// Sends an action, lets the store settle, and checks what that action did to the whole state.
+    public func trigger(
+        _ action: any ActionProtocol, in instance: InstancePath<State> = .root,
+        fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line,
+        changes: (inout State) -> Void = { _ in }
+    ) {
+        let line = SourceLine(fileID, filePath, line)
+        var start: (state: State, entry: Int)?
+        send(to: instance, at: line) { context in
+            start = (state, harness.journal.entries.count)
+            context.trigger(action, from: line.site)
+        }
+        guard let start, let record = harness.journal.entries.dropFirst(start.entry).first?.message else {
+            return
+        }
+        // Middleware may have dropped the action, or passed on several in its place.
+        let own = ledger.reductions.prefix { $0.action.cause.id == record.cause.id }
+        ledger.reductions.removeFirst(own.count)
+        let whole = Ledger.Reduction(
+            action: record, before: start.state, after: own.last?.after ?? start.state, line: line)
+        check(whole, against: changes, at: line)
+    }
+
+    /// Lets virtual time pass. Each timer fires at its own moment, and the store settles after each.
+    public func advance(
+        by duration: Duration, fileID: StaticString = #fileID, filePath: StaticString = #filePath,
+        line: UInt = #line
+    ) {
+        if beginStep(at: SourceLine(fileID, filePath, line)) { harness.advance(by: duration) }
+    }
+
+    /// Fails the test for whatever is unaccounted for, and releases the store, which cancels its effects.
+    ///
+    /// Releasing the test store does the same. Call this to allow effects that never end, or when something else
+    /// keeps the test store beyond the end of the test.
+    public func finish(allowingRunningEffects: Bool = false) {
+        guard harness.store != nil else { return }
+        harness.settle()
+        reportUnaccounted()
+        if strictness == .strict && !allowingRunningEffects { reportRunningEffects() }
+        harness.end()
+        reportIssues()
+    }
+
+    private func send(
+        to instance: InstancePath<State>, at line: SourceLine,
+        _ send: (any EventHandler & ActionHandler) -> Void
+    ) {
+        // What a subscriber sends belongs to the step that is under way.
+        if !harness.journal.isHandling {
+            guard beginStep(at: line) else { return }
+            // In a relaxed test, an old action must not meet an expectation about this step.
+            ledger.reductions = []
+        }
+        guard let context = instance.context(context) else {
+            return reporter.fail(instance.absenceText, at: line)
+        }
+        send(context)
+        harness.settle()
+    }
+
+    /// Closes the accounts of the step before. False, having failed the test, if the store has finished.
+    func beginStep(at line: SourceLine) -> Bool {
+        guard harness.store != nil else {
+            reporter.fail(
+                "The test store has finished. Move this step before the call to finish().", at: line)
+            return false
+        }
+        harness.settle()
+        reportUnaccounted()
+        harness.journal.line = line
+        return true
+    }
+}

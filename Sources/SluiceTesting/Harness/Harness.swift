@@ -1,0 +1,153 @@
+import Sluice
+
+/// A production store on virtual time, with the means to drive it. Every kind of test is built on one.
+final class Harness<State> {
+    let clock: TestClock
+    let journal: Journal
+    /// The way into the store. It outlasts ``end()``, and then reads the last state.
+    let context: MiddlewareContext<State>
+    private(set) var store: Store<State>?
+    /// Called after each job, when other code could see what that job did.
+    var afterJob: () -> Void = {}
+    private let onFailure: (String, SourceLine) -> Void
+    private var hasHung = false
+
+    init(
+        _ state: State, _ reducer: Reducer<State>, _ middleware: some Middleware<State>, clock: TestClock,
+        seed: UInt64 = 0, at line: SourceLine,
+        onReduce: @escaping (MessageRecord, State, Journal) -> Void = { _, _, _ in },
+        onIssue: @escaping (StoreIssue, Journal) -> Void, onFailure: @escaping (String, SourceLine) -> Void
+    ) {
+        let journal = Journal(clock: clock, line: line)
+        var environment = StoreEnvironment(actor: clock.scheduler.actor, clock: clock)
+        environment.taskExecutor = clock.scheduler.pool
+        environment.seed = seed
+        environment.reportsUntaken = true
+        environment.onIssue = { onIssue($0, journal) }
+        let witness = Witness<State>(journal: journal, queue: clock.scheduler.queue) {
+            onReduce($0, $1, journal)
+        }
+        let store = Store(state, reducer, witness <> middleware, environment)
+        self.clock = clock
+        self.journal = journal
+        self.store = store
+        self.onFailure = onFailure
+        context = MiddlewareContext(store)
+    }
+
+    deinit { end() }
+
+    var runningEffects: [EffectRecord] { store?.runningEffects ?? [] }
+
+    /// Releases the store, and lets its effects notice that they are cancelled.
+    func end() {
+        guard store != nil else { return }
+        store = nil
+        settle()
+    }
+
+    /// Runs jobs until there are none, or until `limit` have run.
+    func settle(limit: Int = .max) {
+        // A job that ran now would find the store in the middle of another message.
+        guard !hasHung, !journal.isHandling else { return }
+        var start: ContinuousClock.Instant?
+        var jobs = 0
+        while jobs < limit, clock.scheduler.runNext() {
+            jobs += 1
+            afterJob()
+            guard jobs.isMultiple(of: 64) else { continue }
+            if let start, start.duration(to: .now) > clock.hangLimit { return giveUp() }
+            start = start ?? .now
+        }
+        if clock.scheduler.queue.takeMisuse() { onFailure(Self.misuse, journal.line) }
+    }
+
+    /// Moves time on, and settles after each sleeper that it wakes.
+    func advance(by duration: Duration) {
+        guard duration >= .zero else {
+            return onFailure(
+                "Time cannot go back: the test advanced by \(Text.time(duration)).", journal.line)
+        }
+        let end = clock.now.advanced(by: duration)
+        settle()
+        while clock.wakeNext(notAfter: end) {
+            // In a real program, timers that are due together race.
+            if clock.nextDeadline == clock.now, clock.scheduler.queue.isShuffling { continue }
+            settle()
+        }
+    }
+
+    /// Moves time on from one deadline to the next, while `isNeeded` says so and for at most `limit`.
+    func advance(atMost limit: Duration, while isNeeded: () -> Bool = { true }) {
+        let end = clock.now.advanced(by: limit)
+        settle()
+        while isNeeded(), let deadline = clock.nextDeadline {
+            advance(by: clock.now.duration(to: min(deadline, end)))
+            if deadline > end { return }
+        }
+    }
+
+    /// Settles now and whenever something arrives, until `isDone`. False if the hang limit passes first.
+    nonisolated(nonsending) func wait(until isDone: () -> Bool) async -> Bool {
+        await clock.scheduler.bell.wait(atMost: clock.hangLimit) {
+            settle()
+            return isDone()
+        }
+    }
+
+    nonisolated(nonsending) func waitOrFail(until condition: () -> Bool, at line: SourceLine) async {
+        if await !wait(until: condition) { onFailure(hangText(waitingFor: "the condition"), line) }
+    }
+
+    private func giveUp() {
+        hasHung = true
+        let text = Text.lines(
+            ["The store did not settle within \(Text.time(clock.hangLimit)) of real time."],
+            Text.section("Running:", runningEffects.map(\.text)),
+            ["An effect loops without waiting. Make it sleep on send.clock in each turn."])
+        onFailure(text, journal.line)
+    }
+
+    private static var misuse: String {
+        """
+        A store, a middleware context or getState() was used off the store's actor, where a real store traps.
+        From another thread, send through store.inbox, context.inbox or send.inbox.
+        """
+    }
+}
+
+extension Harness {
+    /// The effects that are running, each with what led to it.
+    var runningEffectsText: [String] {
+        let effects = runningEffects
+        let shown = effects.prefix(5).flatMap {
+            Text.section("\($0.text), caused by:", journal.chain(to: $0.id))
+        }
+        return shown + (effects.count > 5 ? ["… and \(effects.count - 5) more"] : [])
+    }
+
+    func hangText(waitingFor goal: String) -> String {
+        let when =
+            Task.isCancelled
+            ? "as the test was cancelled" : "after \(Text.time(clock.hangLimit)) of real time"
+        let advice =
+            clock.nextDeadline == nil
+            ? "Check that the work ends, or give the test a TestClock with a longer hangLimit."
+            : "Virtual time stands still during a wait. \(stallAdvice)"
+        return Text.lines(
+            ["Gave up waiting for \(goal) \(when)."], Text.section("Running:", runningEffectsText), [advice])
+    }
+
+    /// Why nothing more has happened, and how to make it.
+    var stallAdvice: String {
+        if let deadline = clock.nextDeadline {
+            let wait = Text.time(clock.now.duration(to: deadline))
+            return "The next timer is due in \(wait). Call advance(by:) to reach it."
+        }
+        if runningEffects.isEmpty { return "No effect is running, so nothing more will come by itself." }
+        return """
+            No timer is pending. If an effect waits for the main actor, a Task or real I/O, \
+            use await waitFor(_:) or await wait(until:).
+            """
+    }
+}

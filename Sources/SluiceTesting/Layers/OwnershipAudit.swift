@@ -1,0 +1,78 @@
+import Sluice
+
+/// Which stored properties of a state no reducer owns, and which several own.
+///
+/// A reducer owns what it was last lifted by: a key path or a scope, or the part named in `Reducer(writing:)`.
+///
+/// ```swift
+/// OwnershipAudit(appReducer, state: App()).expect(unowned: ["version"])
+/// ```
+public struct OwnershipAudit {
+    /// The paths of the properties that no reducer was lifted to, such as `settings.theme`, in order of declaration.
+    public private(set) var unowned: [String] = []
+    /// The paths of the properties that more than one reducer may write, in order of declaration.
+    public private(set) var shared: [String] = []
+    /// How many reducers own nothing that has a name: those over the whole state, or behind a lens, a computed
+    /// property or a property wrapper. They may write anywhere.
+    public let unplaced: Int
+
+    /// Audits a combined reducer. `state` is any value of the state: it is read only for the names of its properties.
+    public init<State>(_ reducer: Reducer<State>, state: State) {
+        let paths = reducer.owners.compactMap { $0.flatMap { Self.path(of: $0, in: state) } }
+        unplaced = reducer.owners.count - paths.count
+        visit(state, at: [], owners: paths)
+    }
+
+    /// Checks that the audit found these and no others. With no arguments, every property has exactly one owner.
+    public func expect(
+        unowned: [String] = [], shared: [String] = [], unplaced: Int = 0, fileID: StaticString = #fileID,
+        filePath: StaticString = #filePath, line: UInt = #line
+    ) {
+        let differences =
+            Self.compare("unowned (no reducer was lifted to it):", unowned, self.unowned)
+            + Self.compare("shared (several reducers may write it):", shared, self.shared)
+            + Self.compare(
+                "unplaced (reducers that may write anywhere):", ["\(unplaced)"], ["\(self.unplaced)"])
+        if differences.isEmpty { return }
+        let text = Text.lines(
+            Text.section("The state's owners are not as expected (- expected, + actual):", differences),
+            ["Lift one reducer to each property, or list the exceptions in this call."])
+        Reporter().fail(text, at: SourceLine(fileID, filePath, line))
+    }
+
+    private mutating func visit(_ value: Any, at path: [String], owners: [[String]]) {
+        for property in Self.properties(of: value) {
+            let path = path + [property.name]
+            let above = owners.count { path.starts(with: $0) }
+            let hasOwnerBeneath = owners.contains { $0.count > path.count && $0.starts(with: path) }
+            if above > 1 {
+                shared.append(path.joined(separator: "."))
+            } else if hasOwnerBeneath {
+                visit(property.value, at: path, owners: owners)
+            } else if above == 0 {
+                unowned.append(path.joined(separator: "."))
+            }
+        }
+    }
+
+    /// The names along a key path, if each is that of a stored property.
+    private static func path(of keyPath: AnyKeyPath, in state: Any) -> [String]? {
+        let text = "\(keyPath)".dropFirst("\\\(type(of: keyPath).rootType).".count)
+        let names = text.split(separator: ".").map(String.init)
+        var value: Any? = state
+        for name in names { value = value.flatMap { properties(of: $0).first { $0.name == name }?.value } }
+        return names.isEmpty || value == nil ? nil : names
+    }
+
+    private static func properties(of value: Any) -> [(name: String, value: Any)] {
+        Mirror(reflecting: value).children.compactMap { child in
+            // A property wrapper stores `name` as `_name`.
+            child.label.map { (String($0.trimmingPrefix("_")), child.value) }
+        }
+    }
+
+    private static func compare(_ heading: String, _ expected: [String], _ actual: [String]) -> [String] {
+        let lines = Text.comparison(expected: expected.sorted(), actual: actual.sorted(), by: ==) { $0 }
+        return Text.section(heading, lines)
+    }
+}

@@ -1,0 +1,80 @@
+import Sluice
+import SluicePlugins
+
+/// The only source of randomness in a ``RaceScenario``. Everything that it decides follows from the seed of the run.
+///
+/// Fake services use it to be slow and to fail, and a generator of events to choose what the user does.
+public struct Chance: RandomNumberGenerator, Sendable {
+    /// Something that was decided for a service, for the story of a failed run.
+    enum Note: Sendable {
+        case delay(Duration, CallSite)
+        case failure(any Error, CallSite)
+    }
+
+    private struct Contents {
+        var random: SplitMix
+        var notes: [Note] = []
+    }
+
+    /// The clock of the run.
+    public let clock = TestClock()
+    private let contents: Locked<Contents>
+
+    init(seed: UInt64) { contents = Locked(Contents(random: SplitMix(seed: seed))) }
+
+    /// Waits on the virtual clock for a time within `range`. Its two ends, and short times, come up often.
+    public func delay(
+        _ range: ClosedRange<Duration> = .zero ... .seconds(2), fileID: StaticString = #fileID,
+        line: UInt = #line
+    ) async throws {
+        let duration = contents.withLock { $0.random.duration(in: range) }
+        note(.delay(duration, CallSite(fileID: fileID, line: line)))
+        try await clock.sleep(for: duration)
+    }
+
+    /// Throws `error` with a probability from 0 to 1.
+    public func fail(
+        probability: Double, with error: any Error = Failure(), fileID: StaticString = #fileID,
+        line: UInt = #line
+    ) throws {
+        guard Double(next() >> 11) * 0x1p-53 < probability else { return }
+        note(.failure(error, CallSite(fileID: fileID, line: line)))
+        throw error
+    }
+
+    /// One of the options, or nil if there are none.
+    ///
+    /// It takes an array because the order of a set or a dictionary differs from run to run: sort those first.
+    public func pick<Element>(from options: [Element]) -> Element? {
+        options.isEmpty ? nil : options[contents.withLock { $0.random.next(below: options.count) }]
+    }
+
+    /// The next 64 random bits.
+    public func next() -> UInt64 { contents.withLock { $0.random.next() } }
+
+    /// What ``Chance/fail(probability:with:fileID:line:)`` throws unless it is given another error.
+    public struct Failure: Error, Hashable {
+        /// Creates the error.
+        public init() {}
+    }
+
+    func reseed(_ seed: UInt64) { contents.withLock { $0.random = SplitMix(seed: seed) } }
+
+    func takeNotes() -> [Note] {
+        contents.withLock { contents in
+            defer { contents.notes = [] }
+            return contents.notes
+        }
+    }
+
+    private func note(_ note: Note) { contents.withLock { $0.notes.append(note) } }
+}
+
+extension Chance.Note {
+    var text: String {
+        switch self {
+        case .delay(let duration, let site): "a service (\(Text.site(site))) takes \(Text.time(duration))"
+        case .failure(let error, let site): "a service (\(Text.site(site))) throws \(Text.value(error))"
+        }
+    }
+}

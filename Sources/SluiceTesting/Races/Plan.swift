@@ -1,0 +1,26 @@
+import Sluice
+
+/// All that decides one run of a scenario.
+///
+/// Each step has seeds of its own, so leaving one out changes the others as little as it can.
+struct Plan {
+    /// Decides the set-up, and what the user does in each step.
+    let seed: UInt64
+    /// With the seed, decides pauses, delays, failures and the order of jobs.
+    var luck: UInt64 = 0
+    /// The steps to take, or nil for all.
+    var steps: [Int]?
+
+    func choiceSeed(ofStep step: Int) -> UInt64 { mix(1, UInt64(step)) }
+    func pauseSeed(ofStep step: Int) -> UInt64 { mix(2, UInt64(step), luck) }
+    func serviceSeed(ofStep step: Int) -> UInt64 { mix(3, UInt64(step), luck) }
+    func orderSeed(ofStep step: Int) -> UInt64 { mix(4, UInt64(step), luck) }
+    var startSeed: UInt64 { mix(5, luck) }
+
+    private func mix(_ numbers: UInt64...) -> UInt64 {
+        ([seed] + numbers).reduce(0) { mixed, number in
+            var random = SplitMix(seed: mixed ^ number)
+            return random.next()
+        }
+    }
+}

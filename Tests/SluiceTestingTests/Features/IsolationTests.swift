@@ -1,0 +1,130 @@
+import Dispatch
+import Sluice
+import SluiceTesting
+import Testing
+
+@MainActor
+private final class Router: @MainActor ActionMiddleware {
+    var seen = 0
+
+    func handle(action: Count, context: MiddlewareContext<Int>, next: NextAction) {
+        MainActor.assertIsolated()
+        seen += 1
+        next(action)
+    }
+}
+
+struct IsolationTests {
+    @Test @MainActor func mainActorMiddlewareSeesWhatEffectsSendWithNoAwait() {
+        let router = Router()
+        let store = TestStore(initialState: 0, reducer: Count.reducer, middleware: router)
+        store.context.run(.run { await $0(Count.add(1)) }.delay(.seconds(1)))
+        store.advance(by: .seconds(1))
+        store.expect(Count.add(1)) { $0 = 1 }
+        #expect(router.seen == 1)
+    }
+
+    @Test @MainActor func mainActorMiddlewareIsInstalledInAnInstanceThatAnEffectBegins() {
+        struct Show: ActionProtocol {}
+        let router = Router()
+        let scope = Scope(optional: \Int?.self)
+        let store = TestStore(
+            initialState: nil,
+            reducer: Reducer { (count, _: Show) in count = 0 } <> Count.reducer.lift(scope),
+            middleware: Pipeline(scope) { router })
+        store.context.run(.run { await $0(Show()) })
+        store.expect(Show()) { $0 = 0 }
+        store.trigger(Count.add(1), in: .child(scope)) { $0 = 1 }
+        #expect(router.seen == 1)
+    }
+
+    @Test func theStateNeedNotBeSendable() {
+        final class Document {}
+        struct Editor {
+            let document = Document()
+            var count = 0
+        }
+        let store = TestStore(initialState: Editor(), reducer: Count.reducer.lift(\Editor.count))
+        store.context.run(.run { await $0(Count.add(1)) })
+        store.expect(Count.add(1)) { $0.count = 1 }
+    }
+
+    @Test func aServiceOnTheMainActorIsWaitedFor() async {
+        let store = Search.store { query in await MainActor.run { [query] } }
+        store.type("up")
+        store.advance(by: .seconds(1))
+        await store.waitFor(Search.Action.found(["up"])) { ($0.results, $0.isLoading) = (["up"], false) }
+    }
+
+    @Test @MainActor func inAMainActorTestAMainActorServiceNeedsNoWait() {
+        let clock = TestClock()
+        let store = Search.store(clock: clock) { @MainActor query in
+            try await clock.sleep(for: .seconds(5))
+            MainActor.assertIsolated()
+            return [query]
+        }
+        store.type("up")
+        store.advance(by: .milliseconds(5_300))
+        store.expect(Search.Action.found(["up"])) { ($0.results, $0.isLoading) = (["up"], false) }
+    }
+
+    @Test @MainActor func inAMainActorTestABodyKeepsTheActorBetweenItsSends() {
+        let store = TestStore(initialState: 0, reducer: Count.reducer)
+        let bodies = [1, 3].map { first in
+            ActionStream.run { send in for amount in first...first + 1 { await send(Count.add(amount)) } }
+        }
+        store.context.run(.merge(bodies))
+        for amount in 1...4 { store.expect(Count.add(amount)) { $0 += amount } }
+    }
+
+    @Test func anEscapedServiceIsWaitedForUntilItSleepsOnTheClock() async {
+        let clock = TestClock()
+        let store = Search.store(clock: clock) { query in
+            try await Task { try await clock.sleep(for: .seconds(5)) }.value
+            return [query]
+        }
+        store.type("up")
+        store.advance(by: .milliseconds(300))
+        await store.wait { clock.sleeperCount == 1 }
+        store.advance(by: .seconds(5))
+        await store.waitFor(Search.Action.found(["up"])) { ($0.results, $0.isLoading) = (["up"], false) }
+    }
+
+    @Test @MainActor func aKeptContextMayBeUsedFromATaskOnTheMainActor() async {
+        let middleware = Pipeline<Int>.on(event: Tap.self) { _, context in
+            Task { context.trigger(Count.add(1)) }
+        }
+        let store = TestStore(initialState: 0, reducer: Count.reducer, middleware: middleware)
+        store.dispatch(Tap())
+        await store.waitFor(Count.add(1)) { $0 = 1 }
+    }
+
+    @Test func aCallbackFromAnotherThreadIsWaitedFor() async {
+        let store = TestStore(initialState: 0, reducer: Count.reducer)
+        let inbox = store.context.inbox
+        DispatchQueue.global().async { for amount in 1...100 { inbox.trigger(Count.add(amount)) } }
+        for amount in 1...100 { await store.waitFor(Count.add(amount)) { $0 += amount } }
+    }
+
+    @Test func aTaskOfItsOwnIsWaitedForUntilTheEffectEnds() async {
+        let store = Search.store(strictness: .relaxed) { query in await Task.detached { [query] }.value }
+        store.type("up")
+        store.advance(by: .seconds(1))
+        await store.wait { !store.hasRunningEffects }
+        #expect(store.state.results == ["up"])
+    }
+
+    @Test func usingAContextOffTheActorFailsTheTestWhereARealStoreWouldTrap() {
+        let found = failures {
+            let store = TestStore(initialState: 0, reducer: Count.reducer)
+            nonisolated(unsafe) let context = store.context
+            let read: @concurrent @Sendable () async -> Void = { _ = context.state }
+            store.context.run(.run { _ in await read() })
+        }
+        let expected = """
+            A store, a middleware context or getState() was used off the store's actor, where a real store traps.
+            From another thread, send through store.inbox, context.inbox or send.inbox.
+            """
+        #expect(found.text == expected)
+    }
+}
