@@ -48,7 +48,7 @@ let package = Package(
         .testTarget(name: "MoviesTests", dependencies: ["MoviesFeature", "MoviesTerminal"]),
         .testTarget(name: "SluiceTests", dependencies: ["Sluice"]),
         .testTarget(
-            name: "SluicePluginsTests", dependencies: ["SluicePlugins"],
+            name: "SluicePluginsTests", dependencies: ["SluicePlugins", "SluiceTesting"],
             exclude: ["Persistence/Fixtures", "Recording/Fixtures"]),
         .testTarget(name: "SluiceSwiftUITests", dependencies: ["SluiceSwiftUI"]),
         .testTarget(name: "SluiceOTLPTests", dependencies: ["SluiceOTLP"]),

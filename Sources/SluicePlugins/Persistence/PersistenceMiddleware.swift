@@ -68,7 +68,8 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
 
     /// Returns when every edit made before the call is in the storage, or throws the reason why it is not.
     ///
-    /// It waits for the load first, and also works after the store has been released.
+    /// It waits for the load first, and also works after the store has been released. It sends no action: the
+    /// save that was due anyway reports the failure, if it meets it too.
     public func flush() async throws {
         try await startedKeeper().flush()
     }
