@@ -10,27 +10,40 @@ import Sluice
 /// ```
 ///
 /// It may stand anywhere in a pipeline, and takes no message. Lifted, it shows the changes to that part of the
-/// state; in a scope, it hears only that instance. Make one for each store or instance. They can share a sink.
+/// state; in a scope, it hears only that instance.
 public struct LoggerMiddleware<State>: MonitoringMiddleware {
-    private let narrator: Narrator
+    private var narrator: Narrator
 
     /// Creates a logger.
+    ///
+    /// A message that is left out is never formatted, and the state is not copied for it. The effects that it
+    /// starts are left out too, unless they fail.
     ///
     /// - Parameters:
     ///   - level: The least important level that is written.
     ///   - payloads: Whether values are written, or only names and paths.
     ///   - sink: Where the entries go.
-    ///   - filter: Whether to log a message. One that it refuses is never formatted, and the state is not
-    ///     copied for it. The effects that it starts are left out too, unless they fail.
+    ///   - ignoredTypes: Concrete types of message to leave out. The store does not even tell the logger of them.
+    ///   - filter: Whether to log a message, for choices that its type cannot make.
     public init(
         level: LogEntry.Level = .debug, payloads: Payloads = .hidden, to sink: LogSink = .standardError(),
-        filter: ((MessageRecord) -> Bool)? = nil
+        ignoring ignoredTypes: [Any.Type] = [], filter: ((MessageRecord) -> Bool)? = nil
     ) {
-        narrator = Narrator(level: level, payloads: payloads, sink: sink, filter: filter)
+        let selection = LogSelection(level: level, ignoredTypes: ignoredTypes, filter: filter)
+        narrator = Narrator(selection, payloads: payloads, sink: sink)
     }
 
-    /// Does nothing.
-    public func start(context: MiddlewareContext<State>) {}
+    /// A logger with the same settings and sink.
+    public func forNewStore() -> Self {
+        var copy = self
+        copy.narrator = narrator.fresh()
+        return copy
+    }
+
+    /// None in a type that the level or the ignored types leave out.
+    public func interest(in messageType: Any.Type) -> MonitorInterest {
+        narrator.selection.wants(messageType) ? .reducing : .none
+    }
 
     /// Decides whether to log the message, and starts to time it.
     public func willHandle(_ message: MessageRecord, context: MiddlewareContext<State>) {

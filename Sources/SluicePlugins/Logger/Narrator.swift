@@ -4,8 +4,7 @@ import Sluice
 ///
 /// It is not generic, so that refusing a message runs no unspecialised code.
 final class Narrator {
-    private let level: LogEntry.Level
-    private let filter: ((MessageRecord) -> Bool)?
+    let selection: LogSelection
     private let sink: LogSink
     private let wording: LogWording
 
@@ -15,18 +14,21 @@ final class Narrator {
     private var effectStarts: [Cause.ID: StoreClock.Instant] = [:]
     private var isSinkFailing = false
 
-    init(level: LogEntry.Level, payloads: Payloads, sink: LogSink, filter: ((MessageRecord) -> Bool)?) {
-        self.level = level
-        self.filter = filter
+    init(_ selection: LogSelection, payloads: Payloads, sink: LogSink) {
+        self.selection = selection
         self.sink = sink
         wording = LogWording(payloads: payloads)
     }
+
+    func fresh() -> Narrator { Narrator(selection, payloads: wording.printer.payloads, sink: sink) }
+
+    private var level: LogEntry.Level { selection.level }
 
     // MARK: Messages
 
     func admits(_ message: MessageRecord) -> Bool {
         guard level <= .info else { return false }
-        if passesFilter(message) { return true }
+        if selection.allows(message) { return true }
         lastRefused = message.cause.id
         return false
     }
@@ -39,14 +41,14 @@ final class Narrator {
         _ message: MessageRecord, _ outcome: MessageOutcome, in context: MiddlewareContext<State>
     ) {
         guard let open = current.take() else {
-            guard level == .warning, passesFilter(message) else { return }
+            guard level == .warning, selection.allows(message) else { return }
             return write(wording.entry(for: message, outcome), in: context)
         }
         let duration = open.start.duration(to: context.clock.now)
         var entry = wording.entry(for: message, outcome)
         entry.date = open.date
         entry.duration = duration
-        entry.replacements = open.replacements(of: message).filter(passesFilter).map {
+        entry.replacements = open.replacements(of: message).filter(selection.allows).map {
             wording.describe($0.message)
         }
         entry.diff = open.states.map { wording.printer.diff(from: $0.old, to: $0.new) }
@@ -57,16 +59,17 @@ final class Narrator {
         of message: MessageRecord, _ reason: DropReason, in context: MiddlewareContext<State>
     ) {
         let importance: LogEntry.Level = reason == .loopStopped ? .warning : .debug
-        guard level <= importance, passesFilter(message) else { return }
+        guard level <= importance, selection.allows(message) else { return }
         write(wording.entry(for: message, level: importance, outcome: "dropped: \(reason)"), in: context)
     }
-
-    private func passesFilter(_ message: MessageRecord) -> Bool { filter?(message) ?? true }
 
     // MARK: Effects
 
     func noteStart<State>(of effect: EffectRecord, in context: MiddlewareContext<State>) {
-        guard level == .debug, effect.cause == nil || effect.cause?.id != lastRefused else { return }
+        guard level == .debug else { return }
+        if let cause = effect.cause, cause.id == lastRefused || selection.ignores(cause.messageType) {
+            return
+        }
         effectStarts[effect.id] = context.clock.now
         write(wording.entry(for: effect, nil), in: context)
     }

@@ -15,14 +15,20 @@ import Sluice
 /// the state. Timers end with their instance. Each tick begins a chain of its own, so `dispatchAndWait` does
 /// not wait for a timer, and a tick joins no earlier trace or undo step.
 public final class TimerMiddleware<State>: ActionMiddleware {
+    private typealias Follow = (Timers, MiddlewareContext<State>) -> StateSubscription
+
     private let timers = Timers()
-    private let follow: ((Timers, MiddlewareContext<State>) -> StateSubscription)?
+    private let follow: Follow?
     private var subscription: StateSubscription?
     private var home: Address?
 
+    private init(follow: Follow?) {
+        self.follow = follow
+    }
+
     /// Creates middleware that runs the timers that ``TimerAction``s ask for.
-    public init() {
-        follow = nil
+    public convenience init() {
+        self.init(follow: nil)
     }
 
     /// Creates middleware with a timer that starts when `isOn` becomes true, and stops when it becomes false.
@@ -60,12 +66,11 @@ public final class TimerMiddleware<State>: ActionMiddleware {
         }
     }
 
+    /// Middleware with the same settings and no timers yet.
+    public func forNewStore() -> TimerMiddleware { TimerMiddleware(follow: follow) }
+
     /// Begins to follow the state, if it has a timer that does.
     public func start(context: MiddlewareContext<State>) {
-        guard home == nil else {
-            return context.reportIssue(
-                "One TimerMiddleware was started twice. Make a new one for each store and instance.")
-        }
         home = context.senderAddress
         subscription = follow?(timers, context)
     }

@@ -91,10 +91,11 @@ public struct TimerPlan: Sendable {
 }
 
 extension TimerPlan: CustomReflectable {
-    /// The timing alone, which is what a log or a test failure can usefully show.
+    /// The timing and the first message, so that logs can show a plan and tests can tell two apart.
     public var customMirror: Mirror {
-        guard let missedTicks else { return Mirror(self, children: ["after": interval]) }
-        return Mirror(self, children: ["every": interval, "missedTicks": missedTicks])
+        let first = message(TimerTick(number: 1))
+        guard let missedTicks else { return Mirror(self, children: ["after": interval, "sends": first]) }
+        return Mirror(self, children: ["every": interval, "missedTicks": missedTicks, "sends": first])
     }
 }
 

@@ -39,7 +39,8 @@ enum Shape {
             self = .optional(mirror.children.first?.value)
         case .enum:
             let payload = mirror.children.first
-            self = .enumCase(payload?.label ?? caseName(of: value), payload.map(Self.members) ?? [])
+            let name = payload?.label ?? MessageName(of: value).caseName ?? "?"
+            self = .enumCase(name, payload.map(Self.members) ?? [])
         case .collection, .set, .dictionary:
             self = .list(value as? any Collection ?? mirror.children.map(\.value))
         default:
@@ -75,12 +76,4 @@ private protocol SecretValue {
 
 extension Secret: SecretValue {
     fileprivate var revealed: Any { wrappedValue }
-}
-
-@_silgen_name("swift_EnumCaseName")
-private func enumCaseName<T>(_ value: T) -> UnsafePointer<CChar>?
-
-private func caseName(of value: Any) -> String {
-    func name<T>(_ value: T) -> String { enumCaseName(value).map { String(cString: $0) } ?? "?" }
-    return _openExistential(value, do: name)
 }

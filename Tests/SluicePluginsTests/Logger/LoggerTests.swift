@@ -92,6 +92,36 @@ import Testing
         #expect(book.headlines == expected)
     }
 
+    @Test(arguments: [true, false])
+    func anIgnoredTypeIsLeftOutWithItsEffectsWhoeverElseListens(hasCompany: Bool) async {
+        let store = diner {
+            LoggerMiddleware(to: book.sink, ignoring: [Diner.Event.self, Diner.Stray.self])
+            if hasCompany { LoggerMiddleware(to: LogBook().sink) }
+            Diner.kitchen
+        }
+        store.onIssue = { _ in }
+        store.dispatch(Diner.Stray())
+        await store.dispatchAndWait(Diner.Event.didOrder("soup"))
+        let expected = [
+            "  action Diner.Action.add", "    + orders[0]", "  action Diner.Action.serve", "    ~ served",
+        ]
+        #expect(book.headlines == expected)
+    }
+
+    @Test func oneLoggerServesAStoreThatIsDrivenFromInsideAnother() {
+        let logger = LoggerMiddleware<Diner>(to: book.sink)
+        let inner = diner { logger }
+        let outer = diner {
+            logger
+            Pipeline.after(action: Diner.Action.self) { _, _ in inner.trigger(Diner.Action.serve) }
+        }
+        outer.trigger(Diner.Action.add("tea"))
+        #expect(
+            book.headlines == [
+                "action Diner.Action.serve", "  ~ served", "action Diner.Action.add", "  + orders[0]",
+            ])
+    }
+
     @Test func whatIsFilteredOutIsNeverFormattedAndTakesNoCopyOfTheState() {
         struct Probe: ActionProtocol, CustomReflectable {
             let looks = Locked(0)
@@ -116,6 +146,7 @@ import Testing
         #expect(run(LoggerMiddleware(to: book.sink)) == [true, true])
         #expect(run(LoggerMiddleware(level: .info, to: book.sink)) == [true, false])
         #expect(run(LoggerMiddleware(level: .warning, to: book.sink)) == [false, false])
+        #expect(run(LoggerMiddleware(to: book.sink, ignoring: [Probe.self])) == [false, false])
         #expect(run(LoggerMiddleware(to: book.sink) { _ in false }) == [false, false])
     }
 

@@ -1,0 +1,269 @@
+import Sluice
+import SluicePlugins
+import SluiceTesting
+import Testing
+
+struct TimerTests {
+    struct Oven: Equatable {
+        struct Tray: Identifiable, Equatable {
+            var id: Int
+            var rings = 0
+        }
+
+        /// What has rung, such as `a@3` for the bell `a` after three seconds.
+        var rings: [String] = []
+        var seconds: Int?
+        var isOpen = false
+        var trays = [Tray(id: 1), Tray(id: 2)]
+    }
+
+    enum Action: ActionProtocol {
+        case ring(String)
+        case setSeconds(Int?)
+        case setOpen(Bool)
+        case removeTrays
+    }
+
+    struct Rang: EventProtocol { var number = 0 }
+    struct TrayRang: ActionProtocol {}
+
+    let trays = Scope(each: \Oven.trays)
+
+    func oven(
+        _ initial: Oven = Oven(),
+        @PipelineBuilder<Oven> _ middleware: () -> Pipeline<Oven> = { Pipeline { TimerMiddleware() } }
+    ) -> TestStore<Oven> {
+        let clock = TestClock()
+        let reducer = Reducer<Oven>.all {
+            Reducer<Oven> { (oven, action: Action) in
+                switch action {
+                case .ring(let bell): oven.rings.append("\(bell)@\(clock.now.offset.components.seconds)")
+                case .setSeconds(let seconds): oven.seconds = seconds
+                case .setOpen(let isOpen): oven.isOpen = isOpen
+                case .removeTrays: oven.trays = []
+                }
+            }
+            Reducer<Oven.Tray> { (tray, _: TrayRang) in tray.rings += 1 }.lift(trays)
+        }
+        return TestStore(
+            initialState: initial, reducer: reducer, middleware: middleware(), clock: clock,
+            strictness: .relaxed)
+    }
+
+    func every(_ seconds: Int, _ bell: String = "a") -> TimerPlan {
+        .every(.seconds(seconds), trigger: Action.ring(bell))
+    }
+    func once(_ seconds: Int, _ bell: String = "a") -> TimerPlan {
+        .once(after: .seconds(seconds), trigger: Action.ring(bell))
+    }
+
+    // MARK: By messages
+
+    @Test func aOneShotTimerTicksOnceAndLeavesNothingRunning() {
+        let store = oven()
+        store.trigger(TimerAction.start("a", once(3)))
+        store.advance(by: .seconds(3) - .nanoseconds(1))
+        #expect(store.state.rings == [])
+        store.advance(by: .seconds(60))
+        #expect(store.state.rings == ["a@3"])
+        #expect(!store.hasRunningEffects)
+    }
+
+    @Test func timersOfDifferentNamesRunAndStopApart() {
+        let store = oven()
+        store.trigger(TimerAction.start("a", every(2)))
+        store.trigger(TimerAction.start("b", every(5, "b")))
+        store.advance(by: .seconds(5))
+        store.trigger(TimerAction.stop("a"))
+        store.advance(by: .seconds(5))
+        #expect(store.state.rings == ["a@2", "a@4", "b@5", "b@10"])
+    }
+
+    @Test func startingANameAgainReplacesItsTimer() {
+        let store = oven()
+        store.trigger(TimerAction.start("a", once(3)))
+        store.advance(by: .seconds(2))
+        store.trigger(TimerAction.start("a", once(3, "b")))
+        store.advance(by: .seconds(60))
+        #expect(store.state.rings == ["b@5"])
+    }
+
+    @Test func aTimerCanSendAnEventAndBeStartedAgainByIt() {
+        let store = oven {
+            TimerMiddleware()
+            Pipeline.on(event: Rang.self) { event, context in
+                context.trigger(Action.ring("\(event.number)"))
+                let next = TimerPlan.once(
+                    after: .seconds(event.number + 1), dispatch: Rang(number: event.number + 1))
+                if event.number < 3 { context.trigger(TimerAction.start("a", next)) }
+            }
+        }
+        store.dispatch(Rang())
+        store.advance(by: .seconds(60))
+        #expect(store.state.rings == ["0@0", "1@1", "2@3", "3@6"])
+    }
+
+    @Test func noTickArrivesAfterAStopEvenOneDueAtTheSameMoment() {
+        let store = oven {
+            TimerMiddleware()
+            Pipeline.on(event: Rang.self) { _, context in context.trigger(TimerAction.stop("a")) }
+        }
+        store.trigger(TimerAction.start("stopper", .once(after: .seconds(4), dispatch: Rang())))
+        store.trigger(TimerAction.start("a", every(2)))
+        store.advance(by: .seconds(60))
+        #expect(store.state.rings == ["a@2"])
+        #expect(!store.hasRunningEffects)
+    }
+
+    @Test func aPauseKeepsTheTimeLeftAndTheNumbering() {
+        let store = oven()
+        let plan = TimerPlan.every(.seconds(5), trigger: { Action.ring("\($0.number)x\($0.count)") })
+        store.trigger(TimerAction.start("a", plan))
+        store.advance(by: .seconds(7))
+        for _ in 0..<2 {
+            store.trigger(TimerAction.pause("a"))
+            store.advance(by: .seconds(50))
+        }
+        for _ in 0..<2 {
+            store.trigger(TimerAction.resume("a"))
+            store.advance(by: .seconds(4))
+        }
+        #expect(store.state.rings == ["1x1@5", "2x1@110", "3x1@115"])
+    }
+
+    @Test func aTimerThatWasStoppedOrHasRungCannotBeResumed() {
+        let store = oven()
+        store.trigger(TimerAction.start("rung", once(1)))
+        store.trigger(TimerAction.start("stopped", every(5, "b")))
+        store.advance(by: .seconds(2))
+        for name in ["rung", "stopped", "unknown"] { store.trigger(TimerAction.pause(name)) }
+        store.trigger(TimerAction.stop("stopped"))
+        for name in ["rung", "stopped", "unknown"] { store.trigger(TimerAction.resume(name)) }
+        store.advance(by: .seconds(60))
+        #expect(store.state.rings == ["a@1"])
+    }
+
+    @Test(arguments: [(0, "zero"), (-1, "negative"), (Int.max, "out of range")])
+    func aBadIntervalIsAClearErrorAndLeavesTheOldTimerRunning(seconds: Int, fault: String) {
+        let store = oven()
+        store.trigger(TimerAction.start("a", once(1)))
+        let plan = TimerPlan.every(.seconds(seconds), dispatch: Rang(), fileID: "App/Oven.swift", line: 8)
+        store.trigger(TimerAction.start("a", plan))
+        let expected = """
+            The timer planned at App/Oven.swift:8 was not started: its interval is \(fault). \
+            Give it one from a nanosecond to 100 years.
+            """
+        #expect(store.expectIssue(.middleware)?.description == expected)
+        store.advance(by: .seconds(1))
+        #expect(store.state.rings == ["a@1"])
+    }
+
+    @Test func eachTickBeginsAChainOfItsOwn() async {
+        var depths: [Int?] = []
+        let store = oven {
+            TimerMiddleware()
+            Pipeline.on(event: Rang.self) { _, context in context.trigger(TimerAction.start("a", every(1))) }
+            Pipeline.on(action: Action.self) { _, context in depths.append(context.cause?.depth) }
+        }
+        await store.dispatchAndWait(Rang())
+        store.advance(by: .seconds(2))
+        #expect(depths == [0, 0])
+    }
+
+    // MARK: By the state
+
+    @Test func aTimerRunsWhileTheStateSaysSoAndStartsAfresh() {
+        let store = oven(Oven(isOpen: true)) { TimerMiddleware(every(3), while: \.isOpen) }
+        store.advance(by: .seconds(4))
+        store.trigger(Action.setOpen(false))
+        #expect(!store.hasRunningEffects)
+        store.advance(by: .seconds(6))
+        store.trigger(Action.setOpen(true))
+        store.advance(by: .seconds(6))
+        #expect(store.state.rings == ["a@3", "a@13", "a@16"])
+    }
+
+    @Test func aTimerStartsAfreshWhenItsIDChanges() {
+        let store = oven(Oven(seconds: 2)) { TimerMiddleware(while: \.seconds) { every($0) } }
+        store.advance(by: .seconds(3))
+        store.trigger(Action.setSeconds(10))
+        store.advance(by: .seconds(10))
+        store.trigger(Action.setSeconds(0))
+        store.expectIssue(.middleware)
+        store.advance(by: .seconds(60))
+        #expect(store.state.rings == ["a@2", "a@13"])
+    }
+
+    @Test func theStateCanPauseATimerEvenFromItsStart() {
+        let store = oven(Oven(isOpen: true)) { TimerMiddleware(once(5), pausedWhile: \.isOpen) }
+        for isOpen in [false, true, false] {
+            store.advance(by: .seconds(3))
+            store.trigger(Action.setOpen(isOpen))
+        }
+        store.advance(by: .seconds(60))
+        #expect(store.state.rings == ["a@11"])
+    }
+
+    @Test func severalTimerMiddlewaresWorkSideBySideAndLifted() {
+        let store = oven(Oven(isOpen: true)) {
+            TimerMiddleware(every(3))
+            TimerMiddleware<Bool>(every(4, "b"), while: { $0 }).lift(\Oven.isOpen)
+            TimerMiddleware()
+        }
+        store.trigger(TimerAction.start("c", once(5, "c")))
+        store.advance(by: .seconds(6))
+        #expect(store.state.rings == ["a@3", "b@4", "c@5", "a@6"])
+    }
+
+    @Test func timersAreLoggedByNameAndWithNoAddress() {
+        let book = LogBook()
+        let store = oven { LoggerMiddleware(payloads: .shown, to: book.sink) <> TimerMiddleware(every(1)) }
+        store.trigger(TimerAction.start("a", once(3)))
+        let expected = [
+            "effect TimerID started",
+            #"action TimerAction.start("a", TimerPlan(after: 3.0 seconds, sends: .action(.ring("a")))) (stopped)"#,
+            #"effect TimerID(name: "a") started"#,
+        ]
+        #expect(book.headlines == expected)
+    }
+
+    @Test func aTestCanTellPlansApartByTimingAndByMessage() {
+        #expect(!ValueDiff.differs(every(1), .every(.seconds(1), trigger: Action.ring("a"))))
+        for other in [every(2), every(1, "b"), once(1)] { #expect(ValueDiff.differs(every(1), other)) }
+    }
+
+    // MARK: In instances
+
+    @Test func oneMiddlewareServesManyStoresApart() {
+        let timers = TimerMiddleware<Oven>()
+        let stores = [oven { timers }, oven { timers }]
+        for store in stores { store.trigger(TimerAction.start("a", once(1))) }
+        stores[0].trigger(TimerAction.stop("a"))
+        for store in stores { store.advance(by: .seconds(1)) }
+        #expect(stores.map(\.state.rings) == [[], ["a@1"]])
+    }
+
+    @Test func eachInstanceHasItsOwnTimersWhichEndWithIt() {
+        let store = oven {
+            TimerMiddleware()
+            Pipeline(trays) { TimerMiddleware() }
+        }
+        for id in [1, 2] {
+            store.trigger(
+                TimerAction.start("a", .every(.seconds(id), trigger: TrayRang())), in: .child(trays, id: id))
+        }
+        store.trigger(TimerAction.stop("a"))
+        store.advance(by: .seconds(4))
+        #expect(store.state.trays.map(\.rings) == [4, 2])
+        store.trigger(Action.removeTrays)
+        #expect(!store.hasRunningEffects)
+    }
+
+    @Test func anInstanceWithNoTimerMiddlewareIsToldSo() {
+        let store = oven()
+        store.trigger(TimerAction.start("a", once(1)), in: .child(trays, id: 1))
+        let issue = store.expectIssue(.middleware)
+        #expect(issue?.description.hasPrefix("A TimerAction from trays found no TimerMiddleware") == true)
+        #expect(!store.hasRunningEffects)
+    }
+}
