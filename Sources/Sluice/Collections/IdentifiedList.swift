@@ -126,17 +126,6 @@ extension IdentifiedList: RandomAccessCollection, MutableCollection, RangeReplac
 
 // MARK: - For the store
 
-extension IdentifiedList {
-    @inlinable package var hasDuplicateIDs: Bool { positions.hasRepeats }
-
-    /// Edits the first element with this id in place, if there is one.
-    @inlinable package mutating func withElement(id: Element.ID, _ body: (inout Element) -> Void) {
-        guard let position = index(id: id) else { return }
-        body(&elements[position]!)
-        finishEdit(at: position, oldID: id)
-    }
-}
-
 // MARK: - Keeping the index right
 
 extension IdentifiedList {

@@ -25,8 +25,6 @@ struct PositionIndex: Sendable {
 
     @usableFromInline init() {}
 
-    @usableFromInline var hasRepeats: Bool { !repeats.isEmpty }
-
     /// The first position of the id that has this hash and that `matches` accepts.
     @inlinable func firstPosition(hash: Int, where matches: (Int) -> Bool) -> Int? {
         bucket(hash: hash, where: matches).map { Int(self[$0].position) }

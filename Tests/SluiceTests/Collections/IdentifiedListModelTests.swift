@@ -52,7 +52,6 @@ private struct Pair {
         let hasSameIDs = ids == old.array.map(\.id)
         if Array(list) != array { return "elements" }
         if (list == old.list) != (array == old.array) { return "equality" }
-        if list.hasDuplicateIDs != (firsts.count < ids.count) { return "duplicates" }
         if list.membership == old.list.membership, !hasSameIDs { return "membership" }
         let misplaced = (array + old.array).first { list.index(id: $0.id) != firsts[$0.id] }
         return misplaced.map { "position of id \($0.id)" }
@@ -111,7 +110,7 @@ private struct Model {
             pair.list[id: id]?.value += 1
             if let position { pair.array[position].value += 1 }
         default:
-            pair.list.withElement(id: id) { $0.id = new.id }
+            pair.list[id: id]?.id = new.id
             if let position { pair.array[position].id = new.id }
         }
     }

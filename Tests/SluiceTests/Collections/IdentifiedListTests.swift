@@ -27,9 +27,7 @@ struct IdentifiedListTests {
     func duplicates() {
         var list: IdentifiedList = [Todo(id: 1, title: "a"), Todo(id: 2), Todo(id: 1, title: "b")]
         #expect(list.ids == [1, 2, 1])
-        #expect(list.hasDuplicateIDs)
         #expect(list.remove(id: 1)?.title == "a")
-        #expect(!list.hasDuplicateIDs)
         #expect(list.remove(id: 1)?.title == "b")
         #expect(list.remove(id: 1) == nil)
         #expect(!list.contains(id: 1))
@@ -56,7 +54,7 @@ struct IdentifiedListTests {
         list[id: 2]?.title = "b"
         list[id: 2] = Todo(id: 2)
         list[id: 9] = nil
-        list.withElement(id: 1) { $0.title = "c" }
+        list[id: 1]?.title = "c"
         list.removeAll { $0.id == 9 }
         #expect(list.membership == stamp)
     }
@@ -93,7 +91,6 @@ struct IdentifiedListTests {
         list.remove(id: Clash(number: 5))
         #expect(list.index(id: Clash(number: 39)) == 38)
         #expect(list.index(id: Clash(number: 5)) == nil)
-        #expect(!list.hasDuplicateIDs)
     }
 
     @Test("An object that changes its id behind the list's back causes no trap")
@@ -139,8 +136,7 @@ struct IdentifiedListTests {
         list.append(Owner())
         list[0].check()
         list[id: 1]?.check()
-        list.withElement(id: 1) { $0.check() }
-        #expect(list[0].wasUnique == [true, true, true])
+        #expect(list[0].wasUnique == [true, true])
     }
 
     @Test("A list is encoded as a plain array, and decoding keeps duplicates")
