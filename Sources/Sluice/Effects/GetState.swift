@@ -21,6 +21,7 @@ public struct GetState<State>: Sendable {
     @available(
         *, noasync, message: "In an effect's body, write `await getState()`, which needs a Sendable state."
     )
+    @_disfavoredOverload
     public func callAsFunction() -> State { read.value() }
 
     /// The state, for a caller anywhere.

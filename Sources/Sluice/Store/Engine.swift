@@ -289,7 +289,7 @@ final class Engine {
         guard let actor = isolation.actor, !isolation.isCertainlyCurrent else { return whenIdle(tearDown) }
         withExtendedLifetime(actor) {
             let engine = ActorBound(self)
-            isolation.schedule { engine.value.whenIdle(engine.value.tearDown) }
+            isolation.schedule { _ in engine.value.whenIdle(engine.value.tearDown) }
         }
     }
 

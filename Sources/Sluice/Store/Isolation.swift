@@ -13,8 +13,6 @@ struct ActorBound<Value>: @unchecked Sendable {
 ///
 /// Unchecked for the weak reference, which is written only once. It is weak because the actor usually owns the store.
 final class Isolation: @unchecked Sendable {
-    typealias Work = nonisolated(nonsending) @Sendable () async -> Void
-
     private weak var weakActor: (any Actor)?
     /// The main actor is held strongly: a weak reference would slow down every retain of it, in the whole program.
     private let mainActor: (any Actor)?
@@ -46,12 +44,13 @@ final class Isolation: @unchecked Sendable {
         return actor.assumeIsolated { actor in Task { await BodyJob.perform(job, on: actor) } }
     }
 
-    /// Starts a task on the actor from anywhere, with none of the caller's task-local values. False if it is gone.
-    @discardableResult
-    func schedule(_ work: @escaping Work) -> Bool {
-        guard let actor else { return false }
-        Task.detached(executorPreference: taskExecutor) { await perform(work, on: actor) }
-        return true
+    /// Starts a task on the actor, if that is still there, from anywhere and with none of the caller's task-locals.
+    ///
+    /// `work` takes the actor rather than being `nonisolated(nonsending)`: Swift 6.3 drops the hop to an actor that
+    /// comes straight before a call to such a closure.
+    func schedule(_ work: @escaping @Sendable (isolated any Actor) async -> Void) {
+        guard let actor else { return }
+        Task.detached(executorPreference: taskExecutor) { await work(actor) }
     }
 
     @inline(never) private func trapIfOffTheActorAndSuggestTheInbox() -> Bool {
@@ -65,12 +64,6 @@ final class Isolation: @unchecked Sendable {
         actor.preconditionIsolated(advice)
         return true
     }
-}
-
-private func perform(
-    _ work: Isolation.Work, on actor: isolated any Actor
-) async {
-    await work()
 }
 
 /// Asks whether code is on an executor without stopping the program if it is not, which no public API does yet.

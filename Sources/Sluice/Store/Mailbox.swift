@@ -61,10 +61,10 @@ final class Mailbox: Sendable {
             contents.letters.append(letter)
             return !exchange(&contents.isBeingEmptied, with: true)
         }
-        if needsEmptying { isolation.schedule { [self] in await empty() } }
+        if needsEmptying { isolation.schedule { [self] in await empty(on: $0) } }
     }
 
-    private nonisolated(nonsending) func empty() async {
+    private func empty(on actor: isolated any Actor) async {
         while let letters = takeAll() {
             for start in stride(from: 0, to: letters.count, by: Self.batchSize) {
                 hand(over: letters[start..<min(start + Self.batchSize, letters.count)])
