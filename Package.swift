@@ -53,5 +53,8 @@ let package = Package(
         .testTarget(name: "SluiceSwiftUITests", dependencies: ["SluiceSwiftUI"]),
         .testTarget(name: "SluiceOTLPTests", dependencies: ["SluiceOTLP"]),
         .testTarget(name: "SluiceTestingTests", dependencies: ["SluiceTesting"]),
+        .testTarget(
+            name: "SluiceTestingMainActorTests", dependencies: ["SluiceTesting"],
+            swiftSettings: [.defaultIsolation(MainActor.self)]),
     ]
 )

@@ -63,6 +63,8 @@ final class JobQueue: Sendable {
     /// Takes the next job, which the caller runs before calling ``end()``.
     func begin(watchingForMisuse: Bool) -> Entry? {
         contents.withLock { contents in
+            // A job that drives another test on the same clock must not run more jobs inside itself.
+            guard contents.running == nil else { return nil }
             let entry = contents.take()
             contents.running = entry
             contents.poolThread = watchingForMisuse && entry?.isOnActor == false ? thread : nil

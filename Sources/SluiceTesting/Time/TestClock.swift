@@ -74,8 +74,9 @@ public final class TestClock: Clock {
             contents.tickets += 1
             return Ticket(deadline: deadline, number: contents.tickets)
         }
-        // A loop of empty sleeps must return to the scheduler, or no hang limit could stop it.
-        if deadline <= now { await Task.yield() }
+        // A loop of empty sleeps must return to the scheduler, or no hang limit could stop it. `Task.yield()`
+        // would leave the scheduler.
+        if deadline <= now { await Task.detached(executorPreference: scheduler.pool) {}.value }
         try await withTaskCancellationHandler {
             try await withUnsafeThrowingContinuation { add(Sleeper(ticket: ticket, continuation: $0)) }
         } onCancel: {

@@ -1,20 +1,37 @@
 import Sluice
+import SluicePlugins
 import SluiceTesting
 import Testing
 
-/// `withKnownIssue` fails unless its body records an issue that matches.
+private let taken = Locked<[Test.ID?: [Issue]]>([:])
+
+/// Takes the issues that Swift Testing hands to a test, just before they would fail it.
+private func letsThrough(_ issue: Issue) -> Bool {
+    guard case .unconditional = issue.kind else { return true }
+    taken.withLock { $0[Test.current?.id, default: []].append(issue) }
+    return false
+}
+
+@Suite(.filterIssues(letsThrough))
 struct SwiftTestingTests {
+    private var issues: [Issue] { taken.withLock { $0.removeValue(forKey: Test.current?.id) ?? [] } }
+
     @Test func aFailureIsAnIssueAtTheLineOfTheTest() {
-        let line = #line + 2
-        withKnownIssue {
-            TestStore(initialState: 0, reducer: Count.reducer).trigger(Count.add(1)) { $0 = 2 }
-        } matching: { issue in
-            issue.sourceLocation?.line == line && issue.sourceLocation?.fileID == #fileID
-                && "\(issue.comments)".contains("2 → 1")
-        }
+        let line = #line + 1
+        TestStore(initialState: 0, reducer: Count.reducer).trigger(Count.add(1)) { $0 = 2 }
+        let issues = issues
+        #expect(issues.map(\.sourceLocation?.line) == [line])
+        #expect(issues.first?.sourceLocation?.fileID == #fileID)
+        #expect(issues.first?.comments.first?.rawValue.contains("2 → 1") == true)
     }
 
     @Test func aFailureFoundOnReleaseIsAnIssue() {
-        withKnownIssue { Search.store().type("up") }
+        Search.store().type("up")
+        #expect(issues.count == 1)
+    }
+
+    @Test func aRaceIsAnIssue() {
+        findRaces { StaleReply.scenario($0, isCorrected: false) }
+        #expect(issues.count == 1)
     }
 }
