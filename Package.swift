@@ -46,11 +46,11 @@ let package = Package(
             name: "MoviesSwiftUI", dependencies: ["MoviesFeature", "SluiceSwiftUI"],
             path: "Examples/Movies/SwiftUI"),
         .testTarget(name: "MoviesTests", dependencies: ["MoviesFeature", "MoviesTerminal"]),
-        .testTarget(name: "SluiceTests", dependencies: ["Sluice"]),
+        .testTarget(name: "SluiceTests", dependencies: ["Sluice", "SluiceTesting"]),
         .testTarget(
             name: "SluicePluginsTests", dependencies: ["SluicePlugins", "SluiceTesting"],
             exclude: ["Persistence/Fixtures", "Recording/Fixtures"]),
-        .testTarget(name: "SluiceSwiftUITests", dependencies: ["SluiceSwiftUI"]),
+        .testTarget(name: "SluiceSwiftUITests", dependencies: ["Sluice", "SluiceSwiftUI"]),
         .testTarget(name: "SluiceOTLPTests", dependencies: ["SluiceOTLP"]),
         .testTarget(name: "SluiceTestingTests", dependencies: ["SluiceTesting"]),
         .testTarget(
