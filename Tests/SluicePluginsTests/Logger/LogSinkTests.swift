@@ -75,6 +75,19 @@ import Testing
     }
 
     #if os(Linux)
+    @Test func theDefaultSinkIsStandardErrorWithNoColourInAPipe() async {
+        let result = await #expect(processExitsWith: .success, observing: [\.standardErrorContent]) {
+            await MainActor.run {
+                let store = Store(
+                    initialState: Diner(), reducer: Diner.reducer, middleware: LoggerMiddleware())
+                store.trigger(Diner.Action.add("soup"))
+            }
+        }
+        let text = String(decoding: result?.standardErrorContent ?? [], as: UTF8.self)
+        #expect(text.contains(" action Diner.Action.add  #1 "))
+        #expect(text.hasSuffix("+ orders[0]\n"))
+    }
+
     @Test func aFullDiskIsReportedWithItsReason() throws {
         serve(times: 3, to: try .file(URL(filePath: "/dev/full")))
         let reason = "Cannot write to /dev/full for the log: No space left on device."
