@@ -45,7 +45,7 @@ let package = Package(
         .executableTarget(
             name: "MoviesSwiftUI", dependencies: ["MoviesFeature", "SluiceSwiftUI"],
             path: "Examples/Movies/SwiftUI"),
-        .testTarget(name: "MoviesTests", dependencies: ["MoviesFeature", "MoviesTerminal"]),
+        .testTarget(name: "MoviesTests", dependencies: ["MoviesFeature", "MoviesTerminal", "SluiceTesting"]),
         .testTarget(name: "SluiceTests", dependencies: ["Sluice", "SluiceTesting"]),
         .testTarget(
             name: "SluicePluginsTests", dependencies: ["SluicePlugins", "SluiceTesting"],

@@ -78,6 +78,12 @@ def test_searching_toggling_and_details(window: Window) -> None:
     window.shows(">[ ] Amélie (2001)")
 
 
+def test_keys_typed_ahead_wait_for_the_search(window: Window) -> None:
+    window.start()
+    window.press("/", "jaws", "Enter", "Space")
+    assert "1 watched" in window.shows(">[x] Jaws (1975)")
+
+
 def test_a_download_shows_progress_until_its_row_is_removed(window: Window) -> None:
     window.start("--latency 500")
     window.press("d")

@@ -1,11 +1,14 @@
 """Movies against its own server, and against a collector, over real sockets."""
 
 import json
+import os
+import pty
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -36,6 +39,93 @@ def server(folder: Path, *options: str | Path) -> Iterator[str]:
             yield process.stdout.readline().split()[-1]
         finally:
             process.terminate()
+
+
+@contextmanager
+def serving(handler: type[BaseHTTPRequestHandler]) -> Iterator[str]:
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as listener:
+        threading.Thread(target=listener.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{listener.server_port}"
+        finally:
+            listener.shutdown()
+
+
+def spoiling(url: str, faults: list[str]) -> type[BaseHTTPRequestHandler]:
+    """A proxy for the server at `url`. Each save reaches it, and has its reply spoilt by the next fault."""
+
+    class Proxy(BaseHTTPRequestHandler):
+        def relay(self) -> None:
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            connection = HTTPConnection(url.removeprefix("http://"))
+            connection.request(self.command, self.path, body or None)
+            reply = connection.getresponse().read()
+            fault = faults.pop(0) if body and faults else None
+            if fault != "dropped":
+                self.send_response(200)
+                self.end_headers()
+                self.wfile.write(reply[:-2] if fault == "broken" else reply)
+
+        do_GET = do_PATCH = relay
+
+    return Proxy
+
+
+def test_a_dropped_connection_is_retried(movies: Movies) -> None:
+    faults = ["dropped", "dropped"]
+    with server(movies.home) as url, serving(spoiling(url, faults)) as proxy:
+        assert movies.watched("toggle 1", "--server", proxy) == ["12 Angry Men (1957)"]
+    assert faults == []
+
+
+def test_broken_json_is_reported_and_a_refresh_finds_the_truth(movies: Movies) -> None:
+    with server(movies.home) as url, serving(spoiling(url, ["broken"])) as proxy:
+        result = movies.run(
+            "search jaws; toggle 1; list; refresh; list", "--server", proxy
+        )
+    assert "not the JSON that was expected" in result.stderr
+    assert result.stdout == "1. [ ] Jaws (1975)\n1. [x] Jaws (1975)\n"
+
+
+def test_a_thousand_rapid_searches_end_on_the_last(movies: Movies) -> None:
+    keyboard, terminal = pty.openpty()
+    drawn = threading.Event()
+
+    def watch_the_screen() -> None:
+        with suppress(OSError):
+            while screen := os.read(keyboard, 1 << 16):
+                if b"Angry" in screen:
+                    drawn.set()
+
+    with server(movies.home, "--latency", "10") as url:
+        command = [str(movies.program), "--server", url, "--log-file", "log"]
+        with subprocess.Popen(
+            command,
+            stdin=terminal,
+            stdout=terminal,
+            cwd=movies.home,
+            env=movies.environment,
+        ) as process:
+            try:
+                os.close(terminal)
+                threading.Thread(target=watch_the_screen, daemon=True).start()
+                assert drawn.wait(30)
+                for number in range(999):
+                    os.write(keyboard, b"/\x7f%c\r" % b"aeiou"[number % 5])
+                    time.sleep(number % 8 / 1000)
+                os.write(keyboard, b"/\x7fjaws\r")
+                log = movies.home / "log"
+                deadline = time.monotonic() + 60
+                while 'showMatches(["Jaws (1975)"])' not in log.read_text():
+                    assert process.poll() is None and time.monotonic() < deadline
+                    time.sleep(0.1)
+                os.write(keyboard, b" q")
+                assert process.wait(30) == 0
+            finally:
+                process.kill()
+        assert movies.watched("", "--server", url) == ["Jaws (1975)"]
+    assert log.read_text().count("SearchEvent.didSubmit") == 1000
+    assert "SearchAction.fail" not in log.read_text()
 
 
 def test_marks_outlive_the_server_and_undo_reaches_it(movies: Movies) -> None:
@@ -116,9 +206,7 @@ def test_traces_and_metrics_reach_a_collector_by_exit(movies: Movies) -> None:
             self.send_response(200)
             self.end_headers()
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Collector) as collector:
-        threading.Thread(target=collector.serve_forever, daemon=True).start()
-        movies.output("toggle 1", "--otlp", f"http://127.0.0.1:{collector.server_port}")
-        collector.shutdown()
+    with serving(Collector) as url:
+        movies.output("toggle 1", "--otlp", url)
     assert b"didTapWatchToggle" in received["/v1/traces"]
     assert b"MovieListEvent" in received["/v1/metrics"]

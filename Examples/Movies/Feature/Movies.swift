@@ -8,10 +8,10 @@ package enum Movies {
 
     package static let reducer = Reducer<MoviesState>.all {
         MovieList.reducer
-        MovieList.searchReducer.lift(\MoviesState.list)
-        Watchlist.reducer.lift(\MoviesState.watchlist)
-        Watchlist.undoReducer.lift(\MoviesState.watchlist)
-        Reducer<MoviesState>.persistence(\.watchlist.saved)
+        MovieList.searchReducer.lift(\.list)
+        Watchlist.reducer.lift(\.watchlist)
+        Watchlist.undoReducer.lift(\.watchlist)
+        Reducer.persistence(\.watchlist.saved)
         MovieRow.reducer.lift(rows)
         MovieDetails.reducer.lift(details)
         MoviesState.refreshReducer
@@ -24,12 +24,12 @@ package enum Movies {
         Pipeline {
             MovieListMiddleware()
             MovieListMiddleware.children
-            SearchMiddleware(service: service).lift(\MoviesState.list)
-            SavingMiddleware(service: service).lift(\MoviesState.watchlist)
-            Watchlist.undoMiddleware().lift(\MoviesState.watchlist)
+            SearchMiddleware(service: service).lift(\.list)
+            SavingMiddleware(service: service).lift(\.watchlist)
+            Watchlist.undoMiddleware().lift(\.watchlist)
             RefreshMiddleware(service: service)
             if let interval {
-                TimerMiddleware<MoviesState>(.every(interval, dispatch: RefreshEvent.refreshIsDue))
+                TimerMiddleware(.every(interval, dispatch: RefreshEvent.refreshIsDue))
             }
             Pipeline(rows) { DownloadMiddleware(service: service) }
             Pipeline(details) { MovieDetails.middleware(service: service) }

@@ -50,9 +50,9 @@ struct Plugins {
 
     var middleware: Pipeline<MoviesState> {
         Pipeline {
-            if let log { LoggerMiddleware<MoviesState>(payloads: .shown, to: log) }
-            if let metrics { MetricsMiddleware<MoviesState>(metrics) }
-            if let exporter { exporter.middleware() as Pipeline<MoviesState> }
+            if let log { LoggerMiddleware(payloads: .shown, to: log) }
+            if let metrics { MetricsMiddleware(metrics) }
+            if let exporter { exporter.middleware() }
             if let recorder { recorder }
             if let library { library }
         }

@@ -24,11 +24,11 @@ package struct MovieListMiddleware: EventMiddleware {
     /// Answers the events that rows and the details page leave to their parent.
     static var children: Pipeline<MoviesState> {
         Pipeline {
-            Pipeline<MoviesState>.on(event: MovieRowEvent.self) { event, context in
+            Pipeline.on(event: MovieRowEvent.self) { event, context in
                 guard event == .didTapRemove, let id = context.sender(in: Movies.rows) else { return }
                 context.trigger(MovieListAction.removeMovie(movieId: id))
             }
-            Pipeline<MoviesState>.on(event: MovieDetailsEvent.self) { event, context in
+            Pipeline.on(event: MovieDetailsEvent.self) { event, context in
                 guard let id = context.state.details?.id else { return }
                 switch event {
                 case .didTapWatchToggle: toggle(id, context: context)

@@ -28,7 +28,7 @@ final class FullScreen: FrontEnd {
             let pageHeight = screen.bodyHeight
             for key in decoder.keys(in: bytes, moreIsComing: { Console.hasMoreInput }) {
                 // A key that was typed ahead is meant for the results, not for the rows that they replace.
-                if !browser.focus.isTyping {
+                if !browser.focus.isTyping, key != .character("/") {
                     await store.wait(until: \.list.isSearching, is: false, limit: .seconds(1))
                 }
                 notice = ""

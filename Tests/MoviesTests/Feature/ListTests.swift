@@ -1,0 +1,57 @@
+import MoviesFeature
+import SluiceTesting
+import Testing
+
+struct ListTests {
+    @Test func `the timer brings marks that were made elsewhere`() throws {
+        let app = try TestApp(refresh: .seconds(30))
+        app.watchElsewhere(.jaws)
+        app.wait(seconds: 28)
+        #expect(app.marks == "---")
+        app.wait(seconds: 1)
+        #expect(app.marks == "--x")
+        app.store.finish(allowingRunningEffects: true)
+    }
+
+    @Test func `a download outlasts a search that hides it, and a removed row stays away`() throws {
+        let app = try TestApp()
+        app.store.dispatch(MovieRowEvent.didTapDownload, to: .child(Movies.rows, id: Movie.jaws.id))
+        app.store.dispatch(MovieRowEvent.didTapRemove, to: .child(Movies.rows, id: Movie.alien.id))
+        app.store.dispatch(SearchEvent.didSubmit("e"))
+        app.wait(seconds: 5)
+        app.store.trigger(RefreshAction.setMovies([.jaws, .amelie, .alien]))
+        #expect(app.store.state.list.visibleRows.ids == [Movie.amelie.id])
+        #expect(app.store.state.list.rows.map(\.download) == [.running(percent: 50), .idle])
+        app.wait(seconds: 5)
+        #expect(app.store.state.list.rows.map(\.download) == [.finished, .idle])
+    }
+
+    @Test func `a second tap stops a download`() throws {
+        let app = try TestApp()
+        let row = InstancePath.child(Movies.rows, id: Movie.alien.id)
+        app.store.dispatch(MovieRowEvent.didTapDownload, to: row)
+        app.store.dispatch(MovieRowEvent.didTapDownload, to: row)
+        #expect(app.store.state.list.rows[0].download == .idle)
+        #expect(!app.store.hasRunningEffects)
+    }
+
+    @Test func `the details page loads, toggles its film and closes`() throws {
+        let app = try TestApp()
+        app.store.dispatch(MovieListEvent.didSelect(rowIndex: 1))
+        let credits = Credits(cast: ["Audrey Tautou"], genres: ["Comedy"])
+        #expect(app.store.state.details?.content == .loaded(credits))
+
+        app.store.dispatch(MovieDetailsEvent.didTapWatchToggle, to: .child(Movies.details))
+        app.store.dispatch(MovieDetailsEvent.didTapBack, to: .child(Movies.details))
+        app.wait(seconds: 1)
+        #expect(app.store.state.details == nil)
+        #expect(app.marks == "-x-")
+    }
+
+    @Test func `a failed search leaves no rows to tap by mistake`() throws {
+        let app = try TestApp()
+        app.store.trigger(SearchAction.fail(reason: "offline"))
+        #expect(app.marks == "")
+        #expect(app.store.state.notices.latest == "Could not search: offline")
+    }
+}

@@ -1,0 +1,50 @@
+import MoviesFeature
+import Sluice
+import SluiceTesting
+import Testing
+
+/// The whole feature on virtual time. The store is strict: the test accounts for every action and change.
+struct FeatureTests {
+    private let store: TestStore<MoviesState>
+
+    init() throws {
+        let clock = TestClock()
+        let service = EmbeddedMovieService(catalog: try .three(), latency: .seconds(1), clock: clock)
+        store = TestStore(
+            initialState: MoviesState(movies: .three), reducer: Movies.reducer,
+            middleware: Movies.middleware(service: service), clock: clock)
+    }
+
+    @Test func `a search waits for a pause in the typing`() {
+        store.dispatch(SearchEvent.didType("a"))
+        store.expect(SearchAction.setQuery("a")) { ($0.list.query, $0.list.isSearching) = ("a", true) }
+        store.advance(by: SearchMiddleware.pause - .milliseconds(1))
+
+        store.dispatch(SearchEvent.didType("ame"))
+        store.expect(SearchAction.setQuery("ame")) { $0.list.query = "ame" }
+        store.advance(by: SearchMiddleware.pause)
+
+        store.expect(SearchAction.showMatches([Movie.amelie.id])) {
+            ($0.list.matches, $0.list.isSearching) = ([Movie.amelie.id], false)
+        }
+    }
+
+    @Test func `a download stops when its row is removed`() {
+        let row = InstancePath.child(Movies.rows, id: Movie.jaws.id)
+        store.dispatch(MovieRowEvent.didTapDownload, to: row)
+        store.expect(MovieRowAction.setDownload(.running(percent: 0)), from: row) {
+            $0.list.rows[2].download = .running(percent: 0)
+        }
+        store.advance(by: .seconds(1))
+        store.expect(MovieRowAction.setDownload(.running(percent: 10)), from: row) {
+            $0.list.rows[2].download = .running(percent: 10)
+        }
+
+        store.dispatch(MovieRowEvent.didTapRemove, to: row)
+        store.expect(MovieListAction.removeMovie(movieId: Movie.jaws.id)) {
+            $0.list.rows.removeLast()
+            $0.list.removed = [Movie.jaws.id]
+        }
+        #expect(!store.hasRunningEffects)
+    }
+}

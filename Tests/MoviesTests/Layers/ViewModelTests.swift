@@ -1,0 +1,34 @@
+import MoviesFeature
+import MoviesTerminal
+import SluicePlugins
+import SluiceTesting
+import Testing
+
+/// A view model alone, with mocks in place of the stores.
+struct ViewModelTests {
+    private let store = MockStore(state: MoviesState(movies: .three))
+    private let jawsRow = MockStore(state: MovieRow(movie: .jaws))
+
+    private func press(_ keys: Key...) {
+        var browser = Browser(provider: store, handler: store) { $0 == Movie.jaws.id ? jawsRow : nil }
+        for key in keys { browser.press(key) }
+    }
+
+    @Test func `space toggles the row under the cursor, which stays inside the list`() {
+        press(.up, .down, .character(" "), .pageDown, .character(" "))
+        store.expect(dispatched: [
+            MovieListEvent.didTapWatchToggle(rowIndex: 1), MovieListEvent.didTapWatchToggle(rowIndex: 2),
+        ])
+    }
+
+    @Test func `a row's keys go to that row`() {
+        press(.end, .character("d"), .character("x"))
+        jawsRow.expect(dispatched: [MovieRowEvent.didTapDownload, MovieRowEvent.didTapRemove])
+        store.expect(dispatched: [])
+    }
+
+    @Test func `letters are text while searching, and commands afterwards`() {
+        press(.character("/"), .character("u"), .escape, .character("u"))
+        store.expect(dispatched: [SearchEvent.didType("u"), SearchEvent.didSubmit(""), UndoEvent.undo])
+    }
+}

@@ -1,0 +1,92 @@
+import Foundation
+import MoviesFeature
+import Sluice
+import SluicePlugins
+import SluiceTesting
+import Testing
+
+struct RaceTests {
+    private let runs = ProcessInfo.processInfo.environment["SLUICE_STRESS"] == "1" ? 5_000 : 150
+    private let catalog: Catalog
+
+    init() throws {
+        catalog = try .three()
+    }
+
+    @Test(arguments: SaveStrategy.allCases)
+    func `marks stay right under quick taps, undo, refreshes and failures`(strategy: SaveStrategy) {
+        findRaces(runs: runs) { chance in
+            let service = FlakyService(catalog: catalog, chance: chance)
+            return scenario(strategy, service)
+                .events(count: 12) { store in act(on: store, service, chance) }
+                .always("a failed save is never remembered") { state in
+                    service.truth.withLock { state.watchlist.saved.watched.isSubset(of: $0.everWatched) }
+                }
+                .always("an optimistic rollback never overwrites a newer edit") { state in
+                    strategy != .optimistic || showsEveryWish(state, service)
+                }
+                .atRest("the last edit holds, unless its own save failed") { showsEveryWish($0, service) }
+                .atRest("the list shows what the service has") { state in
+                    let marks = service.truth.withLock { $0.marks }
+                    return state.list.rows.ids.allSatisfy { shows(state, $0, watched: marks[$0] == true) }
+                }
+        }
+    }
+
+    @Test func `a stale search reply is never shown`() {
+        findRaces(runs: runs) { chance in
+            scenario(.optimistic, FlakyService(catalog: catalog, chance: chance))
+                .events(count: 4) { store in
+                    let text = chance.pick(from: ["", "a", "al", "am", "j"]) ?? ""
+                    let event = chance.pick(from: [SearchEvent.didType(text), .didSubmit(text)])
+                    if let event { store.dispatch(event) }
+                }
+                .atRest("the rows are those of the query") { state in
+                    state.list.visibleRows.map(\.movie) == catalog.movies(matching: state.list.query)
+                }
+        }
+    }
+
+    @Test func `a page never shows another film's late reply`() {
+        findRaces(runs: runs) { chance in
+            scenario(.optimistic, FlakyService(catalog: catalog, chance: chance))
+                .events([0, 1, 2, 0].map { MovieListEvent.didSelect(rowIndex: $0) })
+                .always("the credits are the open film's") { state in
+                    guard let page = state.details, case .loaded(let credits) = page.content else {
+                        return true
+                    }
+                    return credits.cast == [page.id]
+                }
+                .atRest("the page has loaded") { $0.details?.content != .loading }
+        }
+    }
+
+    private func scenario(_ strategy: SaveStrategy, _ service: FlakyService) -> RaceScenario<MoviesState> {
+        RaceScenario(
+            initialState: MoviesState(strategy: strategy, movies: catalog.movies), reducer: Movies.reducer,
+            middleware: Movies.middleware(service: service))
+    }
+
+    /// Does what a hasty user might, mostly to the first row, and notes what they then expect.
+    private func act(on store: Store<MoviesState>, _ service: FlakyService, _ chance: Chance) {
+        let taps = [0, 0, 0, 0, 1].map { MovieListEvent.didTapWatchToggle(rowIndex: $0) }
+        let others: [any EventProtocol] = [
+            MovieListEvent.didTapWatchAll, UndoEvent.undo, UndoEvent.redo, RefreshEvent.didPullToRefresh,
+        ]
+        guard let event = chance.pick(from: taps + others) else { return }
+        let before = store.state.watchlist.wanted.watched
+        var wishes = service.truth.withLock { exchange(&$0.wishes, with: [:]) }
+        store.dispatch(event)
+        let after = store.state.watchlist.wanted.watched
+        for id in before.symmetricDifference(after) { wishes[id] = .init(isWatched: after.contains(id)) }
+        service.truth.withLock { [wishes] in $0.wishes = wishes }
+    }
+
+    private func showsEveryWish(_ state: MoviesState, _ service: FlakyService) -> Bool {
+        service.truth.withLock { $0.wishes.allSatisfy { shows(state, $0, watched: $1.isWatched) } }
+    }
+
+    private func shows(_ state: MoviesState, _ id: Movie.ID, watched: Bool) -> Bool {
+        state.watchlist.status(of: id) == (watched ? .watched : .unwatched)
+    }
+}

@@ -1,0 +1,41 @@
+import MoviesFeature
+import Sluice
+import SluiceTesting
+
+/// The feature on three films, with a service that takes a virtual second to save.
+struct TestApp {
+    let service: EmbeddedMovieService
+    let store: TestStore<MoviesState>
+
+    init(_ strategy: SaveStrategy = .optimistic, failRate: Double = 0, refresh: Duration? = nil) throws {
+        let clock = TestClock()
+        service = EmbeddedMovieService(
+            catalog: try .three(), latency: .seconds(1), failRate: failRate, clock: clock)
+        store = TestStore(
+            initialState: MoviesState(strategy: strategy), reducer: Movies.reducer,
+            middleware: Movies.middleware(service: service, refreshingEvery: refresh), clock: clock,
+            strictness: .relaxed)
+        store.dispatch(RefreshEvent.didAppear)
+    }
+
+    /// The visible rows' marks: `x` for watched, `-` for unwatched and `~` for saving.
+    var marks: String {
+        let symbols: [Watchlist.Status: String] = [.watched: "x", .unwatched: "-", .saving: "~"]
+        let state = store.state
+        return state.list.visibleRows.compactMap { symbols[state.watchlist.status(of: $0.id)] }.joined()
+    }
+
+    func toggle(_ rowIndex: Int) {
+        store.dispatch(MovieListEvent.didTapWatchToggle(rowIndex: rowIndex))
+    }
+
+    func wait(seconds: Int) {
+        store.advance(by: .seconds(seconds))
+    }
+
+    /// Marks a film as watched behind the app's back, which takes a second.
+    func watchElsewhere(_ movie: Movie) {
+        store.context.run(.run { [service] _ in try await service.save([movie.id: true]) })
+        wait(seconds: 1)
+    }
+}
