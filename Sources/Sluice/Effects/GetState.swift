@@ -1,6 +1,8 @@
 /// Reads the state as it is at the moment of the call.
 ///
 /// In a producer's `execute`, call it directly. In the body of an effect, await it, which is safe from any task.
+/// In a body that is one single expression the compiler picks the wrong one of the two, so write
+/// `let state = await getState()` as a statement of its own.
 public struct GetState<State>: Sendable {
     private let read: ActorBound<() -> State>
     private let isolation: Isolation?
@@ -19,9 +21,8 @@ public struct GetState<State>: Sendable {
 
     /// The state, for a caller on the store's actor.
     @available(
-        *, noasync, message: "In an effect's body, write `await getState()`, which needs a Sendable state."
+        *, noasync, message: "write `let state = await getState()` as a statement; State must be Sendable"
     )
-    @_disfavoredOverload
     public func callAsFunction() -> State { read.value() }
 
     /// The state, for a caller anywhere.
