@@ -1,10 +1,10 @@
 import Sluice
 
-enum Tap: EventProtocol {
+enum Tap: EventProtocol, Codable {
     case add(Int)
 }
 
-enum Count: ActionProtocol {
+enum Count: ActionProtocol, Codable {
     case add(Int)
 }
 

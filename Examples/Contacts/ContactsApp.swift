@@ -1,0 +1,29 @@
+import Sluice
+
+/// Plays the part of a user, and prints each screen whenever it changes.
+@main
+enum ContactsApp {
+    @MainActor static func main() async throws {
+        let store = Store(
+            initialState: AppState(), reducer: appReducer,
+            middleware: appMiddleware(directory: Directory(clock: ContinuousClock())))
+        let screens = Screen.allCases.map { screen in
+            screen.show(from: store) { print("  \(screen.rawValue) │ \($0)") }
+        }
+
+        print("Sign in with the wrong name")
+        await store.dispatchAndWait(AccountEvent.didTapSignIn(name: "gust"))
+
+        print("Sign in, and wait until everybody is online")
+        store.dispatch(AccountEvent.didTapSignIn(name: "guest"))
+        for await online in store.values(of: \.session?.online) where online?.count == 3 { break }
+
+        print("Set a status")
+        store.child(sessionScope)?.dispatch(ProfileEvent.didEnterStatus("Back at three"))
+
+        print("Sign out, and see that presence stops")
+        store.dispatch(AccountEvent.didTapSignOut)
+        try await Task.sleep(for: Directory.latency * 3)
+        for screen in screens { screen.cancel() }
+    }
+}

@@ -1,0 +1,18 @@
+import Foundation
+
+@main
+enum LobbyApp {
+    static func main() async {
+        let tournament = Tournament(rooms: 1_000, players: 8, turns: 25, rounds: 5)
+        print(
+            "\(tournament.rooms) rooms, each a store on its own actor, played from \(tournament.players) threads"
+        )
+        let totals = await tournament.play()
+        for total in totals {
+            let verdict =
+                total.counted == total.expected ? "as expected" : "WRONG: expected \(total.expected)"
+            print(String(format: "%10d", total.counted), "\(total.name), \(verdict)")
+        }
+        if totals.contains(where: { $0.counted != $0.expected }) { exit(1) }
+    }
+}
