@@ -186,6 +186,27 @@ def test_the_keyboard_and_the_slider_step_through_state_and_diff(
     expect(page.locator("#details .after")).not_to_contain_text("true")
 
 
+def test_a_recording_in_version_1_of_the_format_still_opens(open_page: Open) -> None:
+    tests = Path(__file__).parents[1]
+    fixture = tests / "SluicePluginsTests/Recording/Fixtures/version-1.jsonl"
+    page = open_page(fixture.read_text(encoding="utf-8"))
+    expect(page.locator("#totals")).to_have_text("3 events7 actions1 effect1 failure")
+    expect(page.locator("#timeline .preview").nth(2)).to_have_text('"Dishes"')
+    expect(state_row(page, "password")).to_have_text("password<secret>")
+    expect(state_row(page, "status")).to_have_text('status"Failed: offline"')
+
+
+def test_a_recording_of_names_alone_still_says_why(open_page: Open) -> None:
+    hidden = change("replace", "/films", "…")
+    start = header({"films": "…", "status": "…"}, payloads=False)
+    page = open_page([start, event(1, "add"), action(2, 1, "insert", hidden)])
+    expect(page.locator("#notices")).to_contain_text("names only")
+    state_row(page, "films").click()
+    expect(page.locator("#history .cause .label")).to_have_text(["Tap.add"])
+    state_row(page, "status").click()
+    expect(page.locator("#why-count")).to_have_text("0 changes")
+
+
 def test_a_failure_is_one_key_away(open_page: Open) -> None:
     page = open_page(FILMS, "#0")
     expect(page.locator("#totals")).to_contain_text("1 failure")
