@@ -183,7 +183,8 @@ class HistoryPane {
       replace: () => [...coloured(before, 24), " → ", ...coloured(after, 80)],
       move: () => [`moved from ${pathText(path.with(-1, from))} to ${pathText(path)}`],
     };
-    const cause = step.root === step ? [visible(originOf(step))] : ["after", label(step.root), step.root.instance !== undefined && span("", visible(step.root.instance))];
+    const hasEvent = step.root !== step && step.root.type !== undefined;
+    const cause = !hasEvent ? [visible(originOf(step.root))] : ["after", label(step.root), step.root.instance !== undefined && span("", visible(step.root.instance))];
     return listRow(
       index > this.#current ? "later" : "",
       { isSelected: index === this.#current },

@@ -147,8 +147,9 @@ class Timeline {
 }
 
 function previewOf(step) {
-  if (step.payload !== undefined && !step.failed) return plainText(step.payload, 80);
-  return visible(shortened(step.ending.error ?? step.notes.text ?? "", 80));
+  if (step.payload !== undefined && !step.failed) return plainText(step.payload, 80).replace(/^\{(.*?)\}?$/, "$1");
+  const place = step.kind === "effect" ? step.site?.split("/").at(-1) : undefined;
+  return visible(shortened(step.ending.error ?? step.notes.text ?? place ?? "", 80));
 }
 
 function statusOf(step) {

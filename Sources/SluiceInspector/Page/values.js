@@ -50,8 +50,10 @@ function equal(a, b) {
 /** What a person would call an element of a list. */
 function titleOf(value) {
   if (!(value instanceof Map)) return undefined;
-  const title = value.get("title") ?? value.get("name");
-  return typeof title === "string" ? title : undefined;
+  // A row often wraps its model, as its first property.
+  const holders = [value, value.values().next().value];
+  const titles = holders.flatMap((holder) => ["title", "name", "id"].map((key) => childOf(holder, key)));
+  return titles.find((title) => typeof title === "string");
 }
 
 /** Swift encodes `.failed(x)` as {failed: {_0: x}}. Gives the case and its values, if that is what this is. */

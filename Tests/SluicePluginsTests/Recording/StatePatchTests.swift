@@ -44,6 +44,11 @@ import Testing
         #expect(patch(from: rows(0..<1000), to: []) == #"[{"op":"replace","path":"","value":[]}]"#)
     }
 
+    @Test func `An enum that changes its case is one change`() {
+        let expected = #"[{"op":"replace","path":"","value":{"loaded":{}}}]"#
+        #expect(patch(from: ["loading": [:]], to: ["loaded": [:]]) == expected)
+    }
+
     @Test func `Slashes and tildes in a key are escaped`() {
         #expect(patch(from: ["a/\u{301}~": 1], to: [:]) == "[{\"op\":\"remove\",\"path\":\"/a~1\u{301}~0\"}]")
     }

@@ -30,6 +30,10 @@ package struct StatePatch {
             for (old, new) in zip(old, new) { compare(old.value, new.value, at: new.key) }
             return
         }
+        // An enum that changes its case is one change, not a key added and another removed.
+        if old.count == 1, new.count == 1 {
+            return changes.append(StateChange(.replace(.object(new)), at: path))
+        }
         var unmatched = old.byKey
         for member in new {
             if let before = unmatched.removeValue(forKey: member.key) {
