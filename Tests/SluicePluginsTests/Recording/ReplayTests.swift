@@ -143,7 +143,6 @@ import Testing
     }
 
     @Test(arguments: [
-        (#""scope":"rows""#, #""scope":"<computed 0x55 (Array<Row>)>""#, "over a computed property"),
         (#""payloads":true"#, #""payloads":false"#, "holds names only"),
         (#""status":"idle""#, #""status":3"#, #"line 1: cannot decode Chores: at "/status""#),
         (

@@ -39,10 +39,6 @@ struct Reviver: Sendable {
     func address(of entry: RecordingEntry) throws(Damage) -> Address {
         Address(
             try entry.instance.map { level throws(Damage) in
-                // Such a name matches no scope in another process, and the action would silently do nothing.
-                guard !level.scope.contains("<computed 0x") else {
-                    throw Damage("\(entry.name) came from a scope over a computed property, which has no lasting name")
-                }
                 // With no reducer lifted by this scope, its id has no type here and nothing reads it.
                 guard let name = level.idType, let type = try type(named: name) else {
                     return Address.Step(scope: level.scope)
