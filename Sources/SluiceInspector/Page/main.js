@@ -167,5 +167,11 @@ function switchTheme() {
   style.colorScheme = isDark ? "light" : "dark";
 }
 
-new Inspector(new Recording(JSON.parse(document.querySelector(".about").textContent), document.querySelectorAll(".steps")));
-document.body.classList.remove("loading");
+try {
+  const about = JSON.parse(document.querySelector(".about").textContent);
+  new Inspector(new Recording(about, document.querySelectorAll(".steps")));
+  document.body.classList.remove("loading");
+} catch (error) {
+  byId("notices").append(element("p", "notice failed", `This recording cannot be shown: ${error.message}`));
+  throw error;
+}
