@@ -116,6 +116,16 @@ def test_ctrl_c_restores_the_terminal(window: Window) -> None:
     window.assert_restored(128 + signal.SIGINT)
 
 
+def test_ctrl_c_says_when_it_cuts_a_save_short(window: Window) -> None:
+    window.start("--latency 60000")
+    window.press("Space")
+    window.shows(">[x] 12 Angry Men")
+    window.press("C-c")
+    window.shows("stopped before the last marks were saved")
+    window.assert_restored(128 + signal.SIGINT)
+    assert window.movies.watched("") == []
+
+
 def test_sigterm_restores_the_terminal(window: Window) -> None:
     window.start()
     os.kill(int((window.movies.home / "pid").read_text()), signal.SIGTERM)

@@ -9,7 +9,8 @@ import SwiftUI
 struct MovieListView: View {
     let store: ChildStore<MoviesState>
 
-    @State private var notice: String?
+    @State private var notice = ""
+    @State private var showsNotice = false
     @State private var notices: StateSubscription?
 
     var body: some View {
@@ -42,9 +43,9 @@ struct MovieListView: View {
                 Button("Watch All") { store.dispatch(MovieListEvent.didTapWatchAll) }
             }
         }
-        .alert(notice ?? "", isPresented: Binding(get: { notice != nil }, set: { _ in notice = nil })) {}
+        .alert(notice, isPresented: $showsNotice) {}
         .onAppear {
-            notices = store.subscribe(toEach: \.notices) { notice = $0 }
+            notices = store.subscribe(toEach: \.notices) { (notice, showsNotice) = ($0, true) }
             store.dispatch(RefreshEvent.didAppear)
         }
         .onDisappear { notices = nil }

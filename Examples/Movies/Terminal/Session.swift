@@ -47,18 +47,26 @@ final class Session {
         let work = Task {
             let succeeded = await frontEnd.run()
             frontEnd.close()
-            await store.viewStore.wait(until: \.watchlist.isSettled, is: true)
+            await finishSaving(limit: .seconds(1))
+            if !store.watchlist.isSettled, !Task.isCancelled {
+                Console.report("still saving; Ctrl-C gives up")
+            }
+            await finishSaving()
             if !Task.isCancelled { end.yield(succeeded ? 0 : 1) }
         }
         Task {
             let signal = await nextFatalSignal()
             work.cancel()
             frontEnd.close()
-            await store.viewStore.wait(until: \.watchlist.isSettled, is: true, limit: .seconds(1))
+            await finishSaving(limit: .seconds(1))
             end.yield(128 + signal)
         }
         for await status in endings { return status }
         return 1
+    }
+
+    private func finishSaving(limit: Duration? = nil) async {
+        await store.viewStore.wait(until: \.watchlist.isSettled, is: true, limit: limit)
     }
 
     private func nextFatalSignal() async -> Int32 {
