@@ -61,11 +61,11 @@ private struct Pair {
 private struct Model {
     var pair = Pair()
     private let distinctIDs: Int
-    private var generator: SeededGenerator
+    private var generator: SplitMix
 
     init(_ workload: IdentifiedListModelTests.Workload, seed: UInt64) {
         distinctIDs = workload.distinctIDs
-        generator = SeededGenerator(seed: seed)
+        generator = SplitMix(seed: seed)
         pair.array = rows(workload.size)
         pair.list = IdentifiedList(pair.array)
     }

@@ -1,0 +1,50 @@
+import Sluice
+import Testing
+
+struct ScaleTests {
+    struct Library { var shelf = Shelf() }
+    struct Shelf { var numbers = Array(repeating: 0, count: 100_000) }
+
+    @MainActor @Test func `Editing one element of a 100,000-element array copies nothing`() {
+        let addresses = Journal<UInt>()
+        let edit = Reducer<[Int]> { (numbers, _: Note) in
+            addresses.add(numbers.withUnsafeBufferPointer { UInt(bitPattern: $0.baseAddress) })
+            numbers[7] += 1
+            addresses.add(numbers.withUnsafeBufferPointer { UInt(bitPattern: $0.baseAddress) })
+        }
+        let element = Reducer<Int> { (number, _: Note) in number += 1 }
+        var reads = 0
+        let store = Store(
+            initialState: Library(),
+            reducer: edit.lift(\Shelf.numbers).lift(\.shelf) <> element.lift(\.shelf.numbers[7]),
+            middleware: Pipeline<Shelf>.on(action: Note.self) { reads += $1.state.numbers.count }.lift(
+                \.shelf))
+        let subscriptions = [
+            store.subscribe { reads += $0.shelf.numbers.count },
+            store.subscribe(to: \.shelf.numbers.count) { reads += $0 },
+        ]
+        // The first edit may copy, since the caller can still be holding the initial state.
+        store.trigger(Note(""))
+        withExtendedLifetime(subscriptions) {
+            for _ in 0..<5 {
+                reads += store.state.shelf.numbers.count
+                store.trigger(Note(""))
+            }
+        }
+        #expect(store.state.shelf.numbers[7] == 12)
+        #expect(Set(addresses.entries.dropFirst()).count == 1)
+    }
+
+    @MainActor @Test func `Each of hundreds of types finds its own route`() {
+        struct Next<Previous>: ActionProtocol {}
+        func chain<Previous>(after _: Previous.Type, length: Int) -> [(any ActionProtocol, Reducer<[Int]>)] {
+            guard length > 0 else { return [] }
+            let reducer = Reducer<[Int]> { (numbers, _: Next<Previous>) in numbers.append(length) }
+            return chain(after: Next<Previous>.self, length: length - 1) + [(Next<Previous>(), reducer)]
+        }
+        let features = chain(after: Void.self, length: 200)
+        let store = Store(initialState: [], reducer: features.map(\.1).reduce(.empty, <>))
+        store.trigger(features.map(\.0) + features.map(\.0))
+        #expect(store.state == Array(1...200) + Array(1...200))
+    }
+}
