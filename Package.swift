@@ -53,6 +53,7 @@ let package = Package(
             name: "MoviesSwiftUI", dependencies: ["MoviesFeature", "SluiceSwiftUI"],
             path: "Examples/Movies/SwiftUI"),
         .testTarget(name: "MoviesTests", dependencies: ["MoviesFeature", "MoviesTerminal", "SluiceTesting"]),
+        .executableTarget(name: "stress", dependencies: ["Sluice"], path: "Tests/Stress"),
         .testTarget(name: "SluiceTests", dependencies: ["Sluice", "SluiceTesting"]),
         .testTarget(
             name: "SluicePluginsTests", dependencies: ["SluicePlugins", "SluiceTesting"],
