@@ -40,7 +40,6 @@ extension ActionStream {
                 }
                 while let batch = await conduit.takeBatch() {
                     await send(all: batch)
-                    await Task.yield()
                 }
                 try await group.waitForAll()
             }

@@ -62,6 +62,9 @@ public struct ActionStream: Sendable {
     ///
     /// The body starts on the store's actor, and never inside the call that runs it. Move heavy computation to a
     /// `@concurrent` function. A body that is cancelled before it starts does not start.
+    ///
+    /// Swift 6.3 runs a closure that has a capture list off the actor instead. That is safe, but it hops for each send,
+    /// and such bodies may start out of order.
     public static func run(_ body: @escaping Body) -> ActionStream { ActionStream(.body(Work(body: body))) }
 
     /// Runs streams at the same time, until all have ended. An error in one cancels the others.

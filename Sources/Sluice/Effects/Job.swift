@@ -80,11 +80,15 @@ class Job {
 /// A job that runs one stream at a time beneath it.
 class WrappingJob: Job {
     private(set) final var inner: Job?
+    /// True while the stream beneath is doing what it does at once.
+    private(set) final var isLaunching = false
 
     final func launch(_ stream: ActionStream) {
         let job = Job.make(stream, run: run, parent: self)
         inner = job
+        isLaunching = true
         job.begin()
+        isLaunching = false
     }
 
     override func stop() { inner.take()?.abandon() }
@@ -113,7 +117,8 @@ private final class CancelJob: Job {
     }
 
     override func begin() {
-        run.instance.effects.lanes[id]?.cancel { _ in true }
+        // A stream that begins by cancelling its own id means its predecessors, not itself.
+        run.instance.effects.lanes[id]?.cancel { !$0.isLaunching }
         end(.finished)
     }
 }

@@ -21,8 +21,10 @@ public struct Send: Sendable {
     /// For callbacks, which cannot await: it sends synchronously, and ends with the run.
     public var inbox: Inbox { job.value.makeInbox() }
 
+    /// Triggers a batch, and then lets other work have the actor.
     nonisolated(nonsending) func callAsFunction(all actions: [any ActionProtocol]) async {
         await deliver(on: actor) { job in for action in actions { job.trigger(action) } }
+        await job.value.run.instance.engine.isolation.yield()
     }
 
     private func deliver(on actor: isolated any Actor, _ send: @Sendable (BodyJob) -> Void) async {
@@ -30,6 +32,6 @@ public struct Send: Sendable {
         // What was posted through the inbox was sent first.
         if job.hasInbox { await job.run.instance.engine.mailbox.flush() }
         send(job)
-        if job.isDueToYield() { await Task.yield() }
+        if job.isDueToYield() { await job.run.instance.engine.isolation.yield() }
     }
 }

@@ -36,7 +36,9 @@ public struct StoreClock: Clock {
 
     /// Waits until `deadline`, or throws `CancellationError` if the task is cancelled first.
     public func sleep(until deadline: Instant, tolerance: Duration? = nil) async throws {
-        try await source.sleep(until: deadline.offset, tolerance: tolerance)
+        // The system's clocks trap on a deadline such as `.seconds(Int.max)`, the usual way to write "never".
+        let century = Duration.seconds(3_155_760_000 as Int64)
+        try await source.sleep(until: min(deadline.offset, century), tolerance: tolerance)
     }
 }
 

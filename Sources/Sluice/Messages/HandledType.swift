@@ -29,7 +29,7 @@ struct HandledType: Sendable {
     }
 }
 
-/// Lends a routed message as the type that its handler names.
+/// Converts a routed message to the type that its handler names.
 ///
 /// The caller has checked ``HandledType/admits(_:)``. Bits are reinterpreted only between identical types, which
 /// spares the dynamic cast that would cost more than all the rest of a message's journey.
@@ -37,22 +37,17 @@ struct HandledType: Sendable {
 enum Routed {
     // The coercions keep the compiler from opening the existential, which would pass its contents instead.
     @inlinable @inline(__always)
-    static func lend<Handled>(event: any EventProtocol, to body: (Handled) -> Void) {
-        Handled.self == (any EventProtocol).self
-            ? lend(event as any EventProtocol, to: body) : lend(event, to: body)
+    static func event<Handled>(_ event: any EventProtocol) -> Handled {
+        Handled.self == (any EventProtocol).self ? convert(event as any EventProtocol) : convert(event)
     }
 
     @inlinable @inline(__always)
-    static func lend<Handled>(action: any ActionProtocol, to body: (Handled) -> Void) {
-        Handled.self == (any ActionProtocol).self
-            ? lend(action as any ActionProtocol, to: body) : lend(action, to: body)
+    static func action<Handled>(_ action: any ActionProtocol) -> Handled {
+        Handled.self == (any ActionProtocol).self ? convert(action as any ActionProtocol) : convert(action)
     }
 
     @inlinable @inline(__always)
-    static func lend<Actual, Handled>(_ message: Actual, to body: (Handled) -> Void) {
-        guard Actual.self == Handled.self else { return body(message as! Handled) }
-        withUnsafePointer(to: message) {
-            body(UnsafeRawPointer($0).assumingMemoryBound(to: Handled.self).pointee)
-        }
+    static func convert<Actual, Handled>(_ message: Actual) -> Handled {
+        Actual.self == Handled.self ? unsafeBitCast(message, to: Handled.self) : message as! Handled
     }
 }

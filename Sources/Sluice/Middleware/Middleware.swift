@@ -19,6 +19,13 @@ public protocol Middleware<State> {
     /// The default is the middleware itself. One that keeps notes of its own can return a fresh copy, so that one
     /// pipeline serves many stores.
     func forNewStore() -> Self
+
+    /// Supplied by ``EventMiddleware``. Do not implement it.
+    var eventRole: MiddlewareRole<State>? { get }
+    /// Supplied by ``ActionMiddleware``. Do not implement it.
+    var actionRole: MiddlewareRole<State>? { get }
+    /// Supplied by ``MonitoringMiddleware``. Do not implement it.
+    var monitorRole: MiddlewareRole<State>? { get }
 }
 
 extension Middleware {

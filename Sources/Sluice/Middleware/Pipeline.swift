@@ -73,6 +73,7 @@ extension Middleware {
     }
 
     /// Makes this middleware of a part into middleware of the whole, reading the part through a lens.
+    @_disfavoredOverload
     public func lift<Whole>(_ lens: Lens<Whole, State>) -> Pipeline<Whole> {
         let pipeline = Pipeline(of: self)
         return Pipeline(installers: [{ pipeline.install(at: $0.part(lens), into: &$1) }])

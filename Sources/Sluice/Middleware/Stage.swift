@@ -30,7 +30,7 @@ final class EventStage<State, Handled>: Stage {
 
     override func handle(_ event: any EventProtocol, on occasion: Occasion, next: NextEvent) {
         let context = MiddlewareContext(vantage, occasion)
-        Routed.lend(event: event) { body($0, event, context, next) }
+        body(Routed.event(event), event, context, next)
     }
 }
 
@@ -49,6 +49,6 @@ final class ActionStage<State, Handled>: Stage {
 
     override func handle(_ action: any ActionProtocol, on occasion: Occasion, next: NextAction) {
         let context = MiddlewareContext(vantage, occasion)
-        Routed.lend(action: action) { body($0, action, context, next) }
+        body(Routed.action(action), action, context, next)
     }
 }

@@ -63,7 +63,7 @@ extension Reducer {
     ) {
         self.init(taking: HandledType(Action.self)) { state, action, cursor in
             guard let node = cursor.node, let id = scope.restoreID(node.id) else { return }
-            Routed.lend(action: action) { body(&state, $0, id) }
+            body(&state, Routed.action(action), id)
         }
         steps[0].scopes = [scope.key]
     }

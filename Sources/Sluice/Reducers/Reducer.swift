@@ -24,7 +24,7 @@ public struct Reducer<State>: Sendable {
     @inlinable
     public init<Action>(_ body: @escaping @Sendable (inout State, Action) -> Void) {
         self.init(taking: HandledType(Action.self)) { state, action, _ in
-            Routed.lend(action: action) { body(&state, $0) }
+            body(&state, Routed.action(action))
 
         }
     }

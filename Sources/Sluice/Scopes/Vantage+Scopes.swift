@@ -5,11 +5,11 @@ extension Vantage {
         return existingGroup(key) ?? addGroup(for: scope, key: key)
     }
 
-    /// The group of a scope in a running store, or nil if this instance has ended.
+    /// The group of a scope in a running store, or nil if this instance has ended or is not yet installed.
     ///
     /// A scope that no reducer or pipeline was lifted by gets its instances here, on first use.
     func liveGroup<Child, ID>(for scope: Scope<State, Child, ID>) -> Group<Child, ID>? {
-        guard instance.isReachable() else { return nil }
+        guard instance.isReachable(), instance.layout != nil else { return nil }
         let key = scope.key.placed(at: path)
         if let group: Group<Child, ID> = existingGroup(key) { return group }
         let behindLens = instance.groups.filter { $0.key.liesBehindLens(like: key) }

@@ -72,16 +72,12 @@ extension Engine {
         guard hop < route.hops.count else {
             return arrive(event, kind: .event, isTaken: isTaken, from: sender)
         }
-        route.stage(at: hop, for: sender).use { stage in
-            occasion(from: sender).use { occasion in
-                stage.handle(event, on: occasion) { next in
-                    guard sender.isAlive else { return }
-                    guard type(of: next) == route.type else {
-                        return reroute(next, after: route.hops[hop].position, from: sender)
-                    }
-                    pass(next, along: route, hop: hop &+ 1, isTaken: isTaken, from: sender)
-                }
+        route.stage(at: hop, for: sender).object.handle(event, on: occasion(from: sender).object) { next in
+            guard sender.isAlive else { return }
+            guard type(of: next) == route.type else {
+                return reroute(next, after: route.hops[hop].position, from: sender)
             }
+            pass(next, along: route, hop: hop &+ 1, isTaken: isTaken, from: sender)
         }
     }
 
@@ -91,16 +87,12 @@ extension Engine {
         guard hop < route.hops.count else {
             return reduce(action, along: route, isTaken: isTaken, from: sender)
         }
-        route.stage(at: hop, for: sender).use { stage in
-            occasion(from: sender).use { occasion in
-                stage.handle(action, on: occasion) { next in
-                    guard sender.isAlive else { return }
-                    guard type(of: next) == route.type else {
-                        return reroute(next, after: route.hops[hop].position, from: sender)
-                    }
-                    pass(next, along: route, hop: hop &+ 1, isTaken: isTaken, from: sender)
-                }
+        route.stage(at: hop, for: sender).object.handle(action, on: occasion(from: sender).object) { next in
+            guard sender.isAlive else { return }
+            guard type(of: next) == route.type else {
+                return reroute(next, after: route.hops[hop].position, from: sender)
             }
+            pass(next, along: route, hop: hop &+ 1, isTaken: isTaken, from: sender)
         }
     }
 

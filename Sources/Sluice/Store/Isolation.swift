@@ -53,6 +53,15 @@ final class Isolation: @unchecked Sendable {
         Task.detached(executorPreference: taskExecutor) { await work(actor) }
     }
 
+    /// Lets other work have the actor. `Task.yield()` would leave a test's executor.
+    nonisolated(nonsending) func yield() async {
+        if let taskExecutor {
+            await Task.detached(executorPreference: taskExecutor) {}.value
+        } else {
+            await Task.yield()
+        }
+    }
+
     @inline(never) private func trapIfOffTheActorAndSuggestTheInbox() -> Bool {
         let advice = """
             Sluice: a store, a middleware context or getState() was used off the store's actor. \

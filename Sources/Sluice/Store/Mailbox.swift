@@ -68,7 +68,7 @@ final class Mailbox: Sendable {
         while let letters = takeAll() {
             for start in stride(from: 0, to: letters.count, by: Self.batchSize) {
                 hand(over: letters[start..<min(start + Self.batchSize, letters.count)])
-                await Task.yield()
+                await isolation.yield()
             }
         }
     }

@@ -6,6 +6,9 @@ struct Pinned<Object: AnyObject> {
 
     @inline(__always) init(_ object: Object) { reference = .passUnretained(object) }
 
+    /// For a single call. Unlike `use`, it leaves nothing on the stack in a debug build.
+    @inline(__always) var object: Object { reference._withUnsafeGuaranteedRef { $0 } }
+
     @inline(__always) func use<Result>(_ body: (Object) -> Result) -> Result {
         reference._withUnsafeGuaranteedRef(body)
     }
