@@ -60,9 +60,9 @@ let package = Package(
             exclude: ["Persistence/Fixtures", "Recording/Fixtures"]),
         .testTarget(name: "SluiceSwiftUITests", dependencies: ["Sluice", "SluiceSwiftUI"]),
         .testTarget(name: "SluiceOTLPTests", dependencies: ["SluiceOTLP"]),
-        .testTarget(name: "SluiceTestingTests", dependencies: ["SluiceTesting"]),
+        .testTarget(name: "SluiceTestingTests", dependencies: ["Sluice", "SluicePlugins", "SluiceTesting"]),
         .testTarget(
-            name: "SluiceTestingMainActorTests", dependencies: ["SluiceTesting"],
+            name: "SluiceTestingMainActorTests", dependencies: ["Sluice", "SluiceTesting"],
             swiftSettings: [.defaultIsolation(MainActor.self)]),
     ]
 )

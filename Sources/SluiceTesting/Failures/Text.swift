@@ -8,8 +8,18 @@ enum Text {
     /// The value, with the types that its own is nested in, since every feature has an `Action`.
     static func value(_ value: Any) -> String {
         let text = printer.describe(value)
-        let (short, full) = ("\(type(of: value))", MessageName(type: type(of: value)).typeName)
+        let (short, full) = names(of: type(of: value))
         return text.hasPrefix(short) && !text.hasPrefix(full) ? full + text.dropFirst(short.count) : text
+    }
+
+    /// Working a name out takes longer than the rest of a line of a trace.
+    private static let knownNames = Locked<[ObjectIdentifier: (short: String, full: String)]>([:])
+
+    private static func names(of type: Any.Type) -> (short: String, full: String) {
+        if let names = knownNames.withLock({ $0[ObjectIdentifier(type)] }) { return names }
+        let names = ("\(type)", MessageName(type: type).typeName)
+        knownNames.withLock { $0[ObjectIdentifier(type)] = names }
+        return names
     }
 
     static func diff<Value>(from old: Value, to new: Value) -> [String] {

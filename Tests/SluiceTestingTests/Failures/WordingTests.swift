@@ -145,6 +145,23 @@ struct WordingTests {
         #expect(found.text == expected)
     }
 
+    @Test func dispatchAndWaitGivesUpOnAnEffectThatNeverEnds() async {
+        let found = await asyncFailures {
+            let poll = ActionStream.run { send in
+                while true { try await send.clock.sleep(for: .seconds(600)) }
+            }
+            let middleware = Pipeline<Int>.on(event: Tap.self) { $1.run(poll) }
+            let store = TestStore(
+                initialState: 0, reducer: .empty, middleware: middleware, strictness: .relaxed)
+            await store.dispatchAndWait(Tap())
+        }
+        let expected = """
+            Gave up waiting for the effects of Tap after an hour of virtual time.
+            Run work that never ends through context.detached(), which dispatchAndWait leaves alone.
+            """
+        #expect(found.text == expected)
+    }
+
     @Test func anEffectThatSpinsFailsTheTestRatherThanHangIt() {
         let found = failures {
             let clock = TestClock(hangLimit: .milliseconds(20))

@@ -77,6 +77,33 @@ struct IsolationTests {
         for amount in 1...4 { store.expect(Count.add(amount)) { $0 += amount } }
     }
 
+    @Test @MainActor func inAMainActorTestTheInboxSequencesAndLongBodiesStayWithinTheStep() {
+        let store = TestStore(initialState: 0, reducer: Count.reducer, strictness: .relaxed)
+        let (numbers, feed) = AsyncStream.makeStream(of: Int.self)
+        store.context.run(.from(numbers) { Count.add($0) })
+        for amount in 1...3 {
+            store.context.inbox.trigger(Count.add(amount))
+            store.expect(Count.add(amount))
+            feed.yield(-amount)
+            store.expect(Count.add(-amount))
+        }
+        store.context.run(.run { send in for _ in 1...2_100 { await send(Count.add(1)) } })
+        store.advance(by: .zero)
+        #expect(store.state == 2_100)
+    }
+
+    @Test @MainActor func aWaitRunsTheStoreOnTheActorOfItsTest() async {
+        let router = Router()
+        let store = TestStore(
+            initialState: 0, reducer: Count.reducer, middleware: router, strictness: .relaxed)
+        store.context.run(.run { await $0(await Task.detached { Count.add(1) }.value) })
+        await store.wait {
+            MainActor.assertIsolated()
+            return router.seen == 1
+        }
+        store.expect(Count.add(1)) { $0 = 1 }
+    }
+
     @Test func anEscapedServiceIsWaitedForUntilItSleepsOnTheClock() async {
         let clock = TestClock()
         let store = Search.store(clock: clock) { query in

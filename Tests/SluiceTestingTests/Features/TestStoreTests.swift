@@ -34,8 +34,10 @@ struct TestStoreTests {
         }
         let tally = Tally()
         let sum = ActionStream.run { send in
+            async let first: Void = tally.add(1)
+            await first
             await withTaskGroup { group in
-                for amount in 1...4 { group.addTask { await tally.add(amount) } }
+                for amount in 2...4 { group.addTask { await tally.add(amount) } }
             }
             await send(Count.add(await tally.total))
         }
