@@ -15,8 +15,8 @@ final class Scheduler: Sendable {
 
     /// Runs one job on the caller's thread. False if there was none.
     ///
-    /// When the caller is on the main actor, so is the job, and the runtime is told. Otherwise it would deny that
-    /// main-actor middleware conforms to its protocols, and every call to a main-actor service would leave the test.
+    /// When the caller is on the main actor, so is the job, and the runtime is told. Otherwise every call to
+    /// a main-actor service would leave the test.
     func runNext() -> Bool {
         let isOnMain = DispatchQueue.getSpecific(key: Self.mainQueueKey) != nil
         guard let first = queue.begin(watchingForMisuse: !isOnMain) else { return false }
