@@ -147,4 +147,17 @@ struct PolicyTests {
         timeline.run(words.reduce(.empty) { .concat($0, $1) }, words.reduce(.empty) { .merge($0, $1) })
         #expect(timeline.entries.count == 6_001)
     }
+
+    @Test func `Waiting work does not get a turn while its id is being cancelled`() {
+        timeline.run(.reply("bystander", after: 50).cancellable(id: 2))
+        timeline.run(.reply("a", after: 100).queued(id: 1), .cancel(id: 2).queued(id: 1))
+        timeline.at(10).run(.cancel(id: 1))
+        #expect(timeline.text == "bystander@50")
+    }
+
+    @Test func `A stream can cancel its own id without cancelling itself`() {
+        timeline.run(.reply("old", after: 100).cancellable(id: 1))
+        timeline.run(.concat(.cancel(id: 1), .reply("new", after: 10)).cancellable(id: 1))
+        #expect(timeline.text == "new@10")
+    }
 }

@@ -82,4 +82,10 @@ struct ThrottleTests {
         timeline.at(10).run(.reply("fresh", after: 10).latest(id: "search"))
         #expect(timeline.text == "a@0 fresh@20")
     }
+
+    @Test func `A message that comes as the window ends goes out in place of the held one`() {
+        timeline.run(throttled(.reply("b", after: 100), .trailing))
+        timeline.run(throttled(.word("a"), .trailing))
+        #expect(timeline.text == "b@100")
+    }
 }

@@ -128,4 +128,11 @@ struct TimingTests {
         timeline.run(.failure("a", after: 10).catch { _ in ActionStream.failure("b", after: 10) })
         #expect(timeline.text == "!b@20")
     }
+
+    @MainActor @Test func `A limit too long for the real clock does not trap`() async {
+        let store = Store(initialState: 0, reducer: Rewrite<Int>.reducer)
+        let work = ActionStream.just(Rewrite<Int> { $0 = 1 }).delay(.milliseconds(20))
+        await store.run(work.timeout(.seconds(Int.max))).wait()
+        #expect(store.state == 1)
+    }
 }

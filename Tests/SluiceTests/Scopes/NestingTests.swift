@@ -124,4 +124,18 @@ import Testing
         subscription.cancel()
         #expect(counts == [0, 1])
     }
+
+    @Test func `A monitor can look beneath an instance in the action that begins it`() {
+        struct Inspecting: MonitoringMiddleware {
+            func start(context: MiddlewareContext<Board>) {}
+
+            func didReduce(_ action: MessageRecord, context: MiddlewareContext<Board>) {
+                _ = context.child(Board.session)?.children(in: Pane.rows)
+            }
+        }
+        let store = Board.store(parent: Pipeline { Inspecting() })
+        store.trigger(WidgetPlace.nested.put(Widget(id: 1)))
+        WidgetPlace.nested.child(of: store)?.dispatch(Widget.Event.didTap)
+        #expect(store.session?.rows == [Widget(id: 1, count: 1)])
+    }
 }
