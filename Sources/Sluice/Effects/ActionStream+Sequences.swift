@@ -3,25 +3,25 @@ extension ActionStream {
     ///
     /// The sequence is made anew for each run, and iterated off the store's actor. When it is faster than the store it
     /// is made to wait, with at most 2,048 elements in hand.
-    public static func from<Source: AsyncSequence>(
+    @inlinable public static func from<Source: AsyncSequence>(
         _ source: @autoclosure @escaping @Sendable () -> Source,
         _ action: @escaping @Sendable (Source.Element) -> any ActionProtocol
     ) -> ActionStream {
-        from(feed(source, action))
+        from(feed: feed(source, action))
     }
 
     /// Sends each element of an async sequence of actions.
-    public static func from<Source: AsyncSequence>(
+    @inlinable public static func from<Source: AsyncSequence>(
         _ source: @autoclosure @escaping @Sendable () -> Source
     ) -> ActionStream where Source.Element: ActionProtocol {
-        from(feed(source) { $0 })
+        from(feed: feed(source) { $0 })
     }
 
     /// The closures are `Sendable`. Requiring that of the sequence's conformance too would shut out opaque sequences.
-    private static func feed<Source: AsyncSequence>(
+    @inlinable static func feed<Source: AsyncSequence>(
         _ source: @escaping () -> Source, _ action: @escaping (Source.Element) -> any ActionProtocol
-    ) -> ActorBound<(Conduit) async throws -> Void> {
-        ActorBound { conduit in
+    ) -> (Conduit) async throws -> Void {
+        { conduit in
             for try await element in source() {
                 if conduit.add(action(element)) { await conduit.waitForRoom() }
                 try Task.checkCancellation()
@@ -30,8 +30,9 @@ extension ActionStream {
     }
 
     /// Iterating on the actor would hop off it and back for every element, at a thousand times the cost of an action.
-    private static func from(_ feed: ActorBound<(Conduit) async throws -> Void>) -> ActionStream {
-        .run { send in
+    @usableFromInline static func from(feed: @escaping (Conduit) async throws -> Void) -> ActionStream {
+        let feed = ActorBound(feed)
+        return .run { send in
             let conduit = Conduit()
             try await withThrowingTaskGroup(of: Void.self) { group in
                 group.addTask {
@@ -50,7 +51,7 @@ extension ActionStream {
 /// A bounded buffer from one task to another.
 ///
 /// Neither side needs to notice cancellation while it waits: the taker goes on taking until the giver has finished.
-private final class Conduit: Sendable {
+@usableFromInline final class Conduit: Sendable {
     private struct Contents {
         var actions: [any ActionProtocol] = []
         var isFinished = false
@@ -62,7 +63,7 @@ private final class Conduit: Sendable {
     private let contents = Locked(Contents())
 
     /// Returns true if the giver must now wait for room.
-    func add(_ action: any ActionProtocol) -> Bool {
+    @usableFromInline func add(_ action: any ActionProtocol) -> Bool {
         let (taker, isFull) = contents.withLock { contents in
             contents.actions.append(action)
             return (contents.waiting.take(), contents.actions.count >= Self.capacity)
@@ -78,7 +79,7 @@ private final class Conduit: Sendable {
         }?.resume()
     }
 
-    nonisolated(nonsending) func waitForRoom() async {
+    @usableFromInline nonisolated(nonsending) func waitForRoom() async {
         await wait { $0.actions.count >= Self.capacity }
     }
 

@@ -69,25 +69,22 @@ final class BodyJob: Job, Recipient {
         return sends.isMultiple(of: Self.sendsBetweenYields)
     }
 
-    /// The way of nearly every action from an effect, without the copies that a `Message` costs.
-    @inline(__always) func trigger(_ action: any ActionProtocol) {
-        guard parent == nil else { return receive(.action(action), from: run.site) }
-        if !isOver && engine.isOpen {
-            engine.send(action, from: run.instance, parent: run.cause, site: run.site, job: self)
-        }
-    }
+    // A message from an effect has the site of its run, wherever in the body it was sent.
 
-    func receive(_ message: Message, from site: CallSite) {
+    func receive(action: any ActionProtocol, from _: CallSite) {
         guard !isOver, engine.isOpen else { return }
-        // A job above may act on the message, and must not find the store running it meanwhile.
-        if parent == nil {
-            run.send(message, from: self)
-        } else {
-            engine.round { forward(message, from: self) }
-        }
+        guard parent == nil else { return forward(.action(action)) }
+        engine.send(action, from: run.instance, parent: run.cause, site: run.site, job: self)
     }
 
-    func receive(_ event: any EventProtocol, from site: CallSite, opening latch: Latch) {
+    func receive(event: any EventProtocol, from _: CallSite) {
+        if !isOver && engine.isOpen { forward(.event(event)) }
+    }
+
+    /// A job above may act on the message, and must not find the store handling it meanwhile.
+    private func forward(_ message: Message) { engine.round { forward(message, from: self) } }
+
+    func receive(event: any EventProtocol, from site: CallSite, opening latch: Latch) {
         guard !isOver, engine.isOpen else { return latch.open() }
         engine.send(event, from: run.instance, site: site, opening: latch)
     }

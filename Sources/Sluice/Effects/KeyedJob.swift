@@ -53,7 +53,7 @@ final class Lane {
     func giveTurns() {
         if exchange(&isHeld, with: true) { return }
         while let next = waiting.first, next.isOver || turnsTaken < next.limit {
-            _ = waiting.pop()
+            _ = waiting.removeFirst()
             if next.isOver { continue }
             turnsTaken += 1
             next.takeTurn()

@@ -7,12 +7,12 @@ public struct Send: Sendable {
 
     /// Triggers an action, and returns when it has been reduced.
     public nonisolated(nonsending) func callAsFunction(_ action: any ActionProtocol) async {
-        await deliver(on: actor) { $0.trigger(action) }
+        await deliver(on: actor) { $0.receive(action: action, from: $0.run.site) }
     }
 
     /// Dispatches an event, and returns when it has been handled.
     public nonisolated(nonsending) func dispatch(_ event: any EventProtocol) async {
-        await deliver(on: actor) { $0.receive(.event(event), from: $0.run.site) }
+        await deliver(on: actor) { $0.receive(event: event, from: $0.run.site) }
     }
 
     /// The store's clock. Wait on it, rather than with `Task.sleep`, and a test can replace time.
@@ -23,7 +23,9 @@ public struct Send: Sendable {
 
     /// Triggers a batch, and then lets other work have the actor.
     nonisolated(nonsending) func callAsFunction(all actions: [any ActionProtocol]) async {
-        await deliver(on: actor) { job in for action in actions { job.trigger(action) } }
+        await deliver(on: actor) { job in
+            for action in actions { job.receive(action: action, from: job.run.site) }
+        }
         await job.value.run.instance.engine.isolation.yield()
     }
 

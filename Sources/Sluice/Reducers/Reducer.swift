@@ -77,6 +77,12 @@ public struct Reducer<State>: Sendable {
         return state
     }
 
+    /// Whether any of the combined reducers would be given an action sent from `address`.
+    public func takes(_ action: any ActionProtocol, at address: Address = .root) -> Bool {
+        let path = address.nodes
+        return steps.contains { $0.handled.admits(action) && $0.isReached(from: path) }
+    }
+
     /// The types that the combined reducers name, protocols included, in order and each once.
     public var actionTypes: [Any.Type] {
         var seen: Set<ObjectIdentifier> = []

@@ -58,10 +58,10 @@ extension Instance {
     /// Calls the monitors of this instance and of those above it.
     @inline(__always) final func tellMonitors(_ tell: (Monitor) -> Void) {
         monitors.walk(tell)
-        var above = parent
-        while let instance = above {
-            instance.monitors.walk(tell)
-            above = instance.parent
-        }
+        if depth > 0 { tellMonitorsAbove(tell) }
+    }
+
+    @inline(never) private final func tellMonitorsAbove(_ tell: (Monitor) -> Void) {
+        parent?.tellMonitors(tell)
     }
 }

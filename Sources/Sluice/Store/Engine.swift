@@ -18,13 +18,11 @@ final class Engine {
 
     private func finishRound() {
         repeat {
-            while true {
-                if let action = actions.pop() {
-                    open(action)
-                } else if let event = events.pop() {
-                    open(event)
+            while queueDepth > 0 {
+                if actions.count > 0 {
+                    open(actions.removeFirstMessage(), actions.removeFirstLabel())
                 } else {
-                    break
+                    open(events.removeFirstMessage(), events.removeFirstLabel())
                 }
             }
             current = nil
@@ -32,15 +30,15 @@ final class Engine {
         busyThread = 0
     }
 
-    @inline(__always) private func open(_ envelope: Envelope<any ActionProtocol>) {
-        if admit(envelope.label, envelope.message, kind: .action) {
-            handle(envelope.message, type: envelope.label.cause.messageType, from: envelope.label.sender)
+    @inline(__always) private func open(_ action: any ActionProtocol, _ label: Label) {
+        if admit(label, action, kind: .action) {
+            handle(action, type: label.cause.messageType, from: label.sender)
         }
     }
 
-    @inline(__always) private func open(_ envelope: Envelope<any EventProtocol>) {
-        if admit(envelope.label, envelope.message, kind: .event) {
-            handle(envelope.message, type: envelope.label.cause.messageType, from: envelope.label.sender)
+    @inline(__always) private func open(_ event: any EventProtocol, _ label: Label) {
+        if admit(label, event, kind: .event) {
+            handle(event, type: label.cause.messageType, from: label.sender)
         }
     }
 
@@ -86,8 +84,8 @@ final class Engine {
     private let storage: AnyObject
     private let closed = Atomic(false)
 
-    @exclusivity(unchecked) private var actions = Queue<Envelope<any ActionProtocol>>()
-    @exclusivity(unchecked) private var events = Queue<Envelope<any EventProtocol>>()
+    @exclusivity(unchecked) private var actions = MessageQueue<any ActionProtocol>()
+    @exclusivity(unchecked) private var events = MessageQueue<any EventProtocol>()
     @exclusivity(unchecked) private var idleWork: [() -> Void] = []
     /// The thread that is running a round, or zero.
     @exclusivity(unchecked) private var busyThread: UInt = 0
@@ -117,7 +115,7 @@ final class Engine {
 
     @inline(__always) var isOpen: Bool { !closed.load(ordering: .relaxed) }
     @inline(__always) var isBusy: Bool { busyThread != 0 }
-    var queueDepth: Int { actions.count + events.count }
+    @inline(__always) var queueDepth: Int { actions.count + events.count }
 
     /// Stops the program if the caller is off the actor. Returns false, from anywhere, once the store is gone.
     @discardableResult @inline(__always) func checkActor() -> Bool {
@@ -167,7 +165,7 @@ final class Engine {
             site: site)
         if isBusy {
             guard let link = link() else { return drop(action, .action, Label(cause, sender, job, .first)) }
-            actions.push(Envelope(message: action, label: Label(cause, sender, job, link)))
+            actions.push(action, Label(cause, sender, job, link))
         } else {
             begin(cause, job: job)
             handle(action, type: cause.messageType, from: sender)
@@ -185,7 +183,7 @@ final class Engine {
             site: site)
         if isBusy {
             guard let link = link() else { return drop(event, .event, Label(cause, sender, job, .first)) }
-            events.push(Envelope(message: event, label: Label(cause, sender, job, link)))
+            events.push(event, Label(cause, sender, job, link))
         } else {
             begin(cause, job: job)
             handle(event, type: cause.messageType, from: sender)

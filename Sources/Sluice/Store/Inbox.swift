@@ -5,25 +5,29 @@
 public struct Inbox: EventHandler, ActionHandler, Sendable {
     private let mailbox: Mailbox
     private let recipient: ActorBound<any Recipient>
+    /// Whom its letters name: nobody, if they are for the store itself.
+    private let addressee: ActorBound<(any Recipient)?>
 
-    init(mailbox: Mailbox, recipient: any Recipient) {
+    init(mailbox: Mailbox, recipient: any Recipient, isStore: Bool = false) {
         self.mailbox = mailbox
         self.recipient = ActorBound(recipient)
+        addressee = ActorBound(isStore ? nil : recipient)
     }
 
     init(of instance: Instance, cause: Cause?) {
         self.init(
-            mailbox: instance.engine.mailbox, recipient: InstanceRecipient(instance: instance, cause: cause))
+            mailbox: instance.engine.mailbox, recipient: InstanceRecipient(instance: instance, cause: cause),
+            isStore: instance.depth == 0 && cause == nil)
     }
 
     /// Posts an event.
     public func dispatch(_ event: any EventProtocol, from site: CallSite) {
-        mailbox.post(.event(event), to: recipient, from: site)
+        mailbox.post(event: event, to: addressee, from: site)
     }
 
     /// Posts an action.
     public func trigger(_ action: any ActionProtocol, from site: CallSite) {
-        mailbox.post(.action(action), to: recipient, from: site)
+        mailbox.post(action: action, to: addressee, from: site)
     }
 
     /// Posts an event, and returns when the store has handled it and every effect that it caused has ended.
@@ -38,7 +42,7 @@ public struct Inbox: EventHandler, ActionHandler, Sendable {
         mailbox.post(
             ActorBound { [recipient] in
                 ifUnread.take()?.latch = nil
-                recipient.value.receive(event, from: site, opening: latch)
+                recipient.value.receive(event: event, from: site, opening: latch)
             })
         return latch
     }
@@ -53,7 +57,7 @@ private final class Unread {
     deinit { latch?.open() }
 }
 
-private final class InstanceRecipient: Recipient {
+final class InstanceRecipient: Recipient {
     let instance: Instance
     let cause: Cause?
 
@@ -62,13 +66,18 @@ private final class InstanceRecipient: Recipient {
         self.cause = cause
     }
 
-    func receive(_ message: Message, from site: CallSite) {
-        guard instance.engine.isOpen, instance.isAlive else { return }
-        instance.engine.send(message, from: instance, parent: cause, site: site)
+    private var isListening: Bool { instance.engine.isOpen && instance.isAlive }
+
+    func receive(event: any EventProtocol, from site: CallSite) {
+        if isListening { instance.engine.send(event, from: instance, parent: cause, site: site) }
     }
 
-    func receive(_ event: any EventProtocol, from site: CallSite, opening latch: Latch) {
-        guard instance.engine.isOpen, instance.isAlive else { return latch.open() }
+    func receive(action: any ActionProtocol, from site: CallSite) {
+        if isListening { instance.engine.send(action, from: instance, parent: cause, site: site) }
+    }
+
+    func receive(event: any EventProtocol, from site: CallSite, opening latch: Latch) {
+        guard isListening else { return latch.open() }
         instance.engine.send(event, from: instance, site: site, opening: latch)
     }
 }

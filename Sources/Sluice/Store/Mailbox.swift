@@ -1,20 +1,28 @@
 /// Whoever a letter is for. It is called on the store's actor, with the store idle.
 protocol Recipient: AnyObject {
-    func receive(_ message: Message, from site: CallSite)
-    func receive(_ event: any EventProtocol, from site: CallSite, opening latch: Latch)
+    func receive(event: any EventProtocol, from site: CallSite)
+    func receive(action: any ActionProtocol, from site: CallSite)
+    func receive(event: any EventProtocol, from site: CallSite, opening latch: Latch)
 }
 
 /// Carries messages and work from any thread to a store's actor, in the order they were posted.
 final class Mailbox: Sendable {
     private enum Letter {
-        case message(Message, ActorBound<any Recipient>, CallSite)
+        case event(any EventProtocol, ActorBound<(any Recipient)?>, CallSite)
+        case action(any ActionProtocol, ActorBound<(any Recipient)?>, CallSite)
         case work(ActorBound<() -> Void>)
     }
 
     private struct Contents {
-        var letters: [Letter] = []
+        var letters = Letters()
         var isBeingEmptied = false
         var isClosed = false
+        /// Gets the letters that name nobody, which spares the senders fighting over one reference count.
+        var store: (any Recipient)?
+    }
+
+    private final class Letters {
+        @exclusivity(unchecked) var queue = Queue<Letter>()
     }
 
     /// How many letters are handed over before the actor may do something else.
@@ -25,8 +33,14 @@ final class Mailbox: Sendable {
 
     init(_ isolation: Isolation) { self.isolation = isolation }
 
-    func post(_ message: Message, to recipient: ActorBound<any Recipient>, from site: CallSite) {
-        post(.message(message, recipient, site))
+    func open(for store: any Recipient) { contents.withLock { $0.store = store } }
+
+    func post(event: any EventProtocol, to recipient: ActorBound<(any Recipient)?>, from site: CallSite) {
+        post(.event(event, recipient, site))
+    }
+
+    func post(action: any ActionProtocol, to recipient: ActorBound<(any Recipient)?>, from site: CallSite) {
+        post(.action(action, recipient, site))
     }
 
     /// Runs `work` after everything posted before it. If the store ends first, `work` is released without running.
@@ -48,42 +62,51 @@ final class Mailbox: Sendable {
     }
 
     func close() {
-        let unread = contents.withLock { contents in
-            contents.isClosed = true
-            return exchange(&contents.letters, with: [])
-        }
-        withExtendedLifetime(unread) {}
+        withExtendedLifetime(contents.withLock { exchange(&$0, with: Contents(isClosed: true)) }) {}
     }
 
-    @inline(__always) private func post(_ letter: Letter) {
+    @inline(__always) private func post(_ letter: consuming Letter) {
+        var letter = Optional(letter)
         let needsEmptying = contents.withLock { contents in
-            if contents.isClosed { return false }
-            contents.letters.append(letter)
+            guard !contents.isClosed, let letter = letter.take() else { return false }
+            contents.letters.queue.push(letter)
             return !exchange(&contents.isBeingEmptied, with: true)
         }
         if needsEmptying { isolation.schedule { [self] in await empty(on: $0) } }
     }
 
+    /// Two queues take turns: senders fill one while the other is handed over.
     private func empty(on actor: isolated any Actor) async {
-        while let letters = takeAll() {
-            for start in stride(from: 0, to: letters.count, by: Self.batchSize) {
-                hand(over: letters[start..<min(start + Self.batchSize, letters.count)])
+        var letters = Letters()
+        while let store = swap(&letters) {
+            while !letters.queue.isEmpty {
+                hand(over: letters, for: store)
                 await isolation.yield()
             }
         }
     }
 
-    private func takeAll() -> [Letter]? {
+    /// Exchanges an empty queue for the waiting letters, or returns nil if there are none.
+    private func swap(_ letters: inout Letters) -> (any Recipient)? {
         contents.withLock { contents in
-            contents.isBeingEmptied = !contents.letters.isEmpty
-            return contents.isBeingEmptied ? exchange(&contents.letters, with: []) : nil
+            Swift.swap(&letters, &contents.letters)
+            contents.isBeingEmptied = !letters.queue.isEmpty
+            if !contents.isBeingEmptied { contents.letters.queue = Queue() }
+            return contents.isBeingEmptied ? contents.store : nil
         }
     }
 
-    private func hand(over letters: ArraySlice<Letter>) {
-        for letter in letters {
-            switch letter {
-            case .message(let message, let recipient, let site): recipient.value.receive(message, from: site)
+    private func hand(over letters: Letters, for store: any Recipient) {
+        for _ in 0..<min(letters.queue.count, Self.batchSize) {
+            switch letters.queue.removeFirst() {
+            case .event(let event, let recipient, let site):
+                (recipient.value ?? store).receive(event: event, from: site)
+            case .action(let action, let recipient, let site):
+                if let recipient = recipient.value {
+                    recipient.receive(action: action, from: site)
+                } else {
+                    store.receive(action: action, from: site)
+                }
             case .work(let work): work.value()
             }
         }

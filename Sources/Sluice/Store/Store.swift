@@ -76,6 +76,7 @@ public final class Store<State>: StoreProtocol, ActionHandler, Observable {
         root = Instance(engine: engine)
         vantage = Vantage(instance: root, pointer: storage.pointer)
         engine.root = root
+        engine.mailbox.open(for: InstanceRecipient(instance: root, cause: nil))
         engine.reducers = reducer.steps.map { BoundReducer($0, state: storage.pointer) }
         engine.round { install(reducer, pipeline) }
         engine.issues.isSettingUp = false

@@ -23,8 +23,8 @@ struct Queue<Element>: ~Copyable {
         pushes &+= 1
     }
 
-    @inline(__always) mutating func pop() -> Element? {
-        guard count > 0 else { return nil }
+    @inline(__always) mutating func removeFirst() -> Element {
+        precondition(count > 0)
         let element = slot(0).move()
         head = (head &+ 1) & (capacity &- 1)
         count &-= 1
