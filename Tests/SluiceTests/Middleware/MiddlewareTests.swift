@@ -1,3 +1,4 @@
+import Dispatch
 import Sluice
 import Testing
 
@@ -125,7 +126,10 @@ import Testing
         #expect(events == 2)
     }
 
-    @Test func `A main-actor middleware is started and handles messages`() {
+    @Test
+    func `A main-actor middleware is started and handles messages, even in a plain main-queue callback`()
+        async
+    {
         @MainActor final class Router: @MainActor EventMiddleware {
             var path: [String] = []
 
@@ -136,7 +140,13 @@ import Testing
         }
         let router = Router()
         Store(initialState: [], reducer: .notes, middleware: router).dispatch(Tap("task"))
-        #expect(router.path == ["home", "task"])
+        await withCheckedContinuation { continuation in
+            DispatchQueue.main.async {
+                Store(initialState: [], reducer: .notes, middleware: router).dispatch(Tap("callback"))
+                continuation.resume()
+            }
+        }
+        #expect(router.path == ["home", "task", "home", "callback"])
     }
 
     @Test func `A middleware can be tried by hand with the context of a store`() {

@@ -1,9 +1,52 @@
+import Foundation
 import Sluice
 import Testing
 
 struct ScaleTests {
     struct Library { var shelf = Shelf() }
     struct Shelf { var numbers = Array(repeating: 0, count: 100_000) }
+
+    /// An actor whose jobs each run on a thread with a small stack.
+    actor SmallStack {
+        final class Executor: SerialExecutor {
+            func enqueue(_ job: consuming ExecutorJob) {
+                let job = UnownedJob(job)
+                let thread = Thread { job.runSynchronously(on: self.asUnownedSerialExecutor()) }
+                thread.stackSize = 512 * 1_024
+                thread.start()
+            }
+        }
+
+        private let executor = Executor()
+        nonisolated var unownedExecutor: UnownedSerialExecutor { executor.asUnownedSerialExecutor() }
+
+        func countThroughALargeApp() -> Int {
+            let reducer = (0..<1_000).reduce(Reducer<Int>.empty) { all, _ in
+                all <> Reducer { (count, _: Note) in count += 1 }
+            }
+            let pipeline = (0..<200).reduce(Pipeline<Int>.empty) { all, _ in all <> PassOn() }
+            let answer = Pipeline<Int>.on(event: Tap.self) { $1.trigger(Note("")) }
+            let store = Store(initialState: 0, reducer: reducer, middleware: pipeline <> answer, on: self)
+            store.dispatch(Tap())
+            return store.state
+        }
+    }
+
+    struct PassOn: EventMiddleware, ActionMiddleware {
+        func handle(event: any EventProtocol, context: MiddlewareContext<Int>, next: NextEvent) {
+            next(event)
+        }
+        func handle(action: any ActionProtocol, context: MiddlewareContext<Int>, next: NextAction) {
+            next(action)
+        }
+    }
+
+    @Test func `1,000 reducers and 200 catch-all middleware run on a 512 KB stack`() async {
+        await #expect(processExitsWith: .success) {
+            let count = await SmallStack().countThroughALargeApp()
+            precondition(count == 1_000)
+        }
+    }
 
     @MainActor @Test func `Editing one element of a 100,000-element array copies nothing`() {
         let addresses = Journal<UInt>()
