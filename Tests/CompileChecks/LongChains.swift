@@ -49,18 +49,18 @@ func pipeline() -> Pipeline<App> {
         <> Editing().lift(\.b9) <> Toggling().lift(\.c9)
 }
 
-// As an argument of this overloaded initialiser, a long chain needs the roots of its key paths written out.
+// The hard case: the initialiser is overloaded, and only it says what the key paths begin at.
 @MainActor func makeStore(_ app: App) -> Store<App> {
     Store(
         initialState: app, reducer: reducer(),
-        middleware: Counting().lift(\App.a0) <> Editing().lift(\App.b0) <> Toggling().lift(\App.c0)
-            <> Counting().lift(\App.a1) <> Editing().lift(\App.b1) <> Toggling().lift(\App.c1)
-            <> Counting().lift(\App.a2) <> Editing().lift(\App.b2) <> Toggling().lift(\App.c2)
-            <> Counting().lift(\App.a3) <> Editing().lift(\App.b3) <> Toggling().lift(\App.c3)
-            <> Counting().lift(\App.a4) <> Editing().lift(\App.b4) <> Toggling().lift(\App.c4)
-            <> Counting().lift(\App.a5) <> Editing().lift(\App.b5) <> Toggling().lift(\App.c5)
-            <> Counting().lift(\App.a6) <> Editing().lift(\App.b6) <> Toggling().lift(\App.c6)
-            <> Counting().lift(\App.a7) <> Editing().lift(\App.b7) <> Toggling().lift(\App.c7)
-            <> Counting().lift(\App.a8) <> Editing().lift(\App.b8) <> Toggling().lift(\App.c8)
-            <> Counting().lift(\App.a9) <> Editing().lift(\App.b9) <> Toggling().lift(\App.c9))
+        middleware: Counting().lift(\.a0) <> Editing().lift(\.b0) <> Toggling().lift(\.c0)
+            <> Counting().lift(\.a1) <> Editing().lift(\.b1) <> Toggling().lift(\.c1)
+            <> Counting().lift(\.a2) <> Editing().lift(\.b2) <> Toggling().lift(\.c2)
+            <> Counting().lift(\.a3) <> Editing().lift(\.b3) <> Toggling().lift(\.c3)
+            <> Counting().lift(\.a4) <> Editing().lift(\.b4) <> Toggling().lift(\.c4)
+            <> Counting().lift(\.a5) <> Editing().lift(\.b5) <> Toggling().lift(\.c5)
+            <> Counting().lift(\.a6) <> Editing().lift(\.b6) <> Toggling().lift(\.c6)
+            <> Counting().lift(\.a7) <> Editing().lift(\.b7) <> Toggling().lift(\.c7)
+            <> Counting().lift(\.a8) <> Editing().lift(\.b8) <> Toggling().lift(\.c8)
+            <> Counting().lift(\.a9) <> Editing().lift(\.b9) <> Toggling().lift(\.c9))
 }
