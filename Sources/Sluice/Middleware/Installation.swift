@@ -22,7 +22,13 @@ struct Installation {
     /// Adds a middleware in every role that it has adopted.
     mutating func add<Base: Middleware>(_ base: Base, at vantage: Vantage<Base.State>) {
         let base = base.forNewStore()
-        for role in [base.eventRole, base.actionRole, base.monitorRole] { role?.install(vantage, &self) }
+        // A subclass or a conditional conformance can adopt a protocol after its role was settled as nil.
+        let roles = [
+            base.eventRole ?? (base as? any EventMiddleware<Base.State>)?.adoptedEventRole,
+            base.actionRole ?? (base as? any ActionMiddleware<Base.State>)?.adoptedActionRole,
+            base.monitorRole ?? (base as? any MonitoringMiddleware<Base.State>)?.adoptedMonitorRole,
+        ]
+        for role in roles { role?.install(vantage, &self) }
         starts.append { base.start(context: MiddlewareContext(starting: vantage)) }
     }
 

@@ -21,11 +21,11 @@ public protocol Middleware<State> {
     func forNewStore() -> Self
 
     /// Supplied by ``EventMiddleware``. Do not implement it.
-    var eventRole: MiddlewareRole<State>? { get }
+    @_documentation(visibility: internal) var eventRole: MiddlewareRole<State>? { get }
     /// Supplied by ``ActionMiddleware``. Do not implement it.
-    var actionRole: MiddlewareRole<State>? { get }
+    @_documentation(visibility: internal) var actionRole: MiddlewareRole<State>? { get }
     /// Supplied by ``MonitoringMiddleware``. Do not implement it.
-    var monitorRole: MiddlewareRole<State>? { get }
+    @_documentation(visibility: internal) var monitorRole: MiddlewareRole<State>? { get }
 }
 
 extension Middleware {

@@ -41,6 +41,12 @@ public struct MiddlewareContext<State>: EventHandler, ActionHandler, StateProvid
     /// The store's clock.
     public var clock: StoreClock { instance.engine.clock }
 
+    /// Where the store's tasks run while they are off its actor: nil, except in a test.
+    ///
+    /// Give it to any task that you start yourself, such as a last write that must outlive the store, and that task
+    /// stays within the test's steps.
+    public var taskExecutor: (any TaskExecutor)? { instance.engine.isolation.taskExecutor }
+
     /// Calls `observer` now, and after every action that reaches this instance or may have changed it.
     public func subscribe(_ observer: @escaping (State) -> Void) -> StateSubscription {
         vantage.subscribe(observer)
@@ -90,7 +96,7 @@ public struct MiddlewareContext<State>: EventHandler, ActionHandler, StateProvid
     /// Runs the effect that a producer makes from the state as it is now.
     @discardableResult
     public func run(
-        _ producer: some SideEffectProducer<State>, fileID: StaticString = #fileID, line: UInt = #line
+        producer: some SideEffectProducer<State>, fileID: StaticString = #fileID, line: UInt = #line
     ) -> EffectHandle {
         run(producer.execute(getState: getState), fileID: fileID, line: line)
     }

@@ -1,23 +1,30 @@
 /// How a store calls a middleware. Adopting a refinement of ``Middleware`` supplies it; there is nothing to do with it.
 ///
-/// A cast could find the same conformances, but it misses one that is isolated to the main actor when it runs in a plain
+/// A cast alone would miss a conformance that is isolated to the main actor when it runs in a plain
 /// callback on the main queue, and the middleware would be skipped in silence.
+@_documentation(visibility: internal)
 public struct MiddlewareRole<State> {
     let install: (Vantage<State>, inout Installation) -> Void
 }
 
 extension Middleware {
     /// Nil: it takes no events.
+    @_documentation(visibility: internal)
     public var eventRole: MiddlewareRole<State>? { nil }
     /// Nil: it takes no actions.
+    @_documentation(visibility: internal)
     public var actionRole: MiddlewareRole<State>? { nil }
     /// Nil: it is no monitor.
+    @_documentation(visibility: internal)
     public var monitorRole: MiddlewareRole<State>? { nil }
 }
 
 extension EventMiddleware {
     /// Has the store call its `handle` for events.
-    public var eventRole: MiddlewareRole<State>? {
+    @_documentation(visibility: internal)
+    public var eventRole: MiddlewareRole<State>? { adoptedEventRole }
+
+    var adoptedEventRole: MiddlewareRole<State> {
         MiddlewareRole { vantage, installation in
             installation.add(
                 EventStage(of: Self.self, at: vantage) { handle(event: $0, context: $2, next: $3) })
@@ -27,7 +34,10 @@ extension EventMiddleware {
 
 extension ActionMiddleware {
     /// Has the store call its `handle` for actions.
-    public var actionRole: MiddlewareRole<State>? {
+    @_documentation(visibility: internal)
+    public var actionRole: MiddlewareRole<State>? { adoptedActionRole }
+
+    var adoptedActionRole: MiddlewareRole<State> {
         MiddlewareRole { vantage, installation in
             installation.add(
                 ActionStage(of: Self.self, at: vantage) { handle(action: $0, context: $2, next: $3) })
@@ -37,7 +47,10 @@ extension ActionMiddleware {
 
 extension MonitoringMiddleware {
     /// Has the store call its hooks.
-    public var monitorRole: MiddlewareRole<State>? {
+    @_documentation(visibility: internal)
+    public var monitorRole: MiddlewareRole<State>? { adoptedMonitorRole }
+
+    var adoptedMonitorRole: MiddlewareRole<State> {
         MiddlewareRole { vantage, installation in installation.add(TypedMonitor(self, at: vantage)) }
     }
 }

@@ -72,6 +72,12 @@ extension Middleware {
         return Pipeline(installers: [{ pipeline.install(at: $0.part(keyPath), into: &$1) }])
     }
 
+    /// Not offered: each instance needs middleware of its own.
+    @available(
+        *, unavailable, message: "write Pipeline(scope) { middleware }, which makes one for each instance"
+    )
+    public func lift<Whole, ID>(_ scope: Scope<Whole, State, ID>) -> Pipeline<Whole> { .empty }
+
     /// Makes this middleware of a part into middleware of the whole, reading the part through a lens.
     @_disfavoredOverload
     public func lift<Whole>(_ lens: Lens<Whole, State>) -> Pipeline<Whole> {

@@ -65,7 +65,7 @@ public struct Reducer<State>: Sendable {
     /// Applies an action in place, as a store would for an action sent from `address`.
     public func reduce(into state: inout State, action: any ActionProtocol, at address: Address = .root) {
         let path = address.nodes
-        for step in steps where step.handled.admits(action) && step.isReached(from: path) {
+        for step in steps where step.handled.admits(action) && step.scopes.lead(to: path) {
             step.apply(&state, action, AddressCursor(sender: address.node))
         }
     }
@@ -80,7 +80,7 @@ public struct Reducer<State>: Sendable {
     /// Whether any of the combined reducers would be given an action sent from `address`.
     public func takes(_ action: any ActionProtocol, at address: Address = .root) -> Bool {
         let path = address.nodes
-        return steps.contains { $0.handled.admits(action) && $0.isReached(from: path) }
+        return steps.contains { $0.handled.admits(action) && $0.scopes.lead(to: path) }
     }
 
     /// The types that the combined reducers name, protocols included, in order and each once.
@@ -106,8 +106,4 @@ struct ReducerStep<State>: Sendable {
     /// What it may write in the state of each instance from the outermost down to its own.
     var footprints: [Footprint] = [.whole]
     let apply: @Sendable (inout State, any ActionProtocol, AddressCursor) -> Void
-
-    func isReached(from path: [AddressNode]) -> Bool {
-        scopes.count <= path.count && zip(scopes, path).allSatisfy { $1.isInstance(of: $0) }
-    }
 }

@@ -117,3 +117,10 @@ struct AddressCursor {
 
     var deeper: AddressCursor { AddressCursor(sender: sender, depth: depth + 1) }
 }
+
+extension [ScopeKey] {
+    /// Whether an address goes through these scopes, from the root down.
+    func lead(to path: [AddressNode]) -> Bool {
+        count <= path.count && zip(self, path).allSatisfy { $1.isInstance(of: $0) }
+    }
+}

@@ -43,7 +43,9 @@ extension Engine {
     }
 
     @inline(never) func conclude() -> MessageOutcome {
-        let untaken = passage.hasUntaken && issues.reportUntaken(unless: passage.isAnswered, cause: current)
+        let untaken =
+            passage.hasUntaken
+            && issues.reportUntaken(unless: passage.isAnswered, cause: current, reducers: reducers)
         return untaken ? .untaken : passage.reachedEnd ? .passedThrough : .stopped
     }
 

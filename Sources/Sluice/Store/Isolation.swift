@@ -18,7 +18,7 @@ final class Isolation: @unchecked Sendable {
     private let mainActor: (any Actor)?
     private let executor: UnownedSerialExecutor
     /// Where tasks run while they are off the actor. Only the test kit sets it.
-    private let taskExecutor: (any TaskExecutor)?
+    let taskExecutor: (any TaskExecutor)?
 
     init(_ actor: any Actor, taskExecutor: (any TaskExecutor)?) {
         mainActor = actor === MainActor.shared ? actor : nil

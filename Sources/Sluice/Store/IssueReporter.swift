@@ -38,7 +38,7 @@ final class IssueReporter {
     }
 
     /// Reports what was noted, and returns whether any of it really went untaken.
-    func reportUntaken(unless isAnswered: Bool, cause: Cause?) -> Bool {
+    func reportUntaken(unless isAnswered: Bool, cause: Cause?, reducers: [BoundReducer]) -> Bool {
         var wasUntaken = false
         while !untaken.isEmpty {
             let (message, kind, address) = untaken.removeFirst()
@@ -48,7 +48,10 @@ final class IssueReporter {
             guard isError || !allowed.contains(ObjectIdentifier(type)) else { continue }
             wasUntaken = true
             if isError || (reportsUntaken && reported.insert(ObjectIdentifier(type)).inserted) {
-                report(.untaken(message, kind: kind, at: address, cause: cause))
+                let elsewhere = reducers.first {
+                    kind == .action && !$0.handled.isCatchAll && $0.handled.admits(message)
+                }
+                report(.untaken(message, kind: kind, at: address, cause: cause, takenIn: elsewhere?.scopes))
             }
         }
         return wasUntaken

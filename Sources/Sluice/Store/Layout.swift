@@ -66,7 +66,9 @@ final class Layout {
                 rootStage: depth == 0 ? Pinned(stage) : nil)
         }
         let path = sender.address.nodes
-        let reducers = kind == .action ? sender.engine.reducers.filter { $0.takes(message, path) } : []
+        let reducers =
+            kind == .action
+            ? sender.engine.reducers.filter { $0.handled.admits(message) && $0.scopes.lead(to: path) } : []
         let interests = sender.ancestor(at: 0).monitors.objects.map { $0.interest(in: type) }
         let interest = slots.contains(.scopedMonitor) ? .reducing : interests.max() ?? .none
         let route = Route(type: type, interest: interest, hops: hops, reducers: reducers, depth: sender.depth)

@@ -1,12 +1,15 @@
 /// A reducer tied to a store's state, so that the engine can run it without knowing the state's type.
 final class BoundReducer {
-    let takes: (_ action: Any, _ path: [AddressNode]) -> Bool
+    let handled: HandledType
+    /// The scopes that an action's address must begin with.
+    let scopes: [ScopeKey]
     let apply: (any ActionProtocol, _ sender: AddressNode?) -> Void
     /// What it may write in the state of each instance from the root down to its own.
     let footprints: [Footprint]
 
     init<State>(_ step: ReducerStep<State>, state: UnsafeMutablePointer<State>) {
-        takes = { step.handled.admits($0) && step.isReached(from: $1) }
+        handled = step.handled
+        scopes = step.scopes
         apply = { [apply = step.apply] in apply(&state.pointee, $0, AddressCursor(sender: $1)) }
         footprints = step.footprints
     }

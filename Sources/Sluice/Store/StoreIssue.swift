@@ -32,7 +32,10 @@ public struct StoreIssue: Sendable, CustomStringConvertible {
 }
 
 extension StoreIssue {
-    static func untaken(_ message: any Sendable, kind: MessageKind, at address: Address, cause: Cause?)
+    static func untaken(
+        _ message: any Sendable, kind: MessageKind, at address: Address, cause: Cause?,
+        takenIn scopes: [ScopeKey]?
+    )
         -> Self
     {
         let origin = cause.map { " (its chain began at \($0.site))" } ?? ""
@@ -44,9 +47,17 @@ extension StoreIssue {
             return StoreIssue(kind: .untakenError, description: text, message: message, cause: cause)
         }
         let takers = kind == .event ? "No middleware" : "No reducer or middleware"
+        let sender = address.isRoot ? "" : " from \(address)"
+        let remedy =
+            scopes.map { scopes in
+                """
+                A reducer takes it only from an instance of the scope \(scopes.map(\.name).joined(separator: "/")): \
+                put its middleware in Pipeline(scope) { }, or send it through context.child(scope).
+                """
+            }
+            ?? "Add one that takes its type; if it is for an instance of a scope, send it through that child."
         let text = """
-            \(takers) took the \(kind) \(MessageName(of: message))\(address.isRoot ? "" : " from \(address)")\(origin). \
-            Add one that takes its type; if it is for an instance of a scope, send it through that child. \
+            \(takers) took the \(kind) \(MessageName(of: message))\(sender)\(origin). \(remedy) \
             To allow it, call allowUntaken(\(MessageName(type: type(of: message))).self) on the store.
             """
         return StoreIssue(kind: .untakenMessage, description: text, message: message, cause: cause)

@@ -76,7 +76,7 @@ public struct ChildStore<State>: StoreProtocol, Observable {
     public func narrowed<Event: EventProtocol>(to event: Event.Type = Event.self) -> NarrowedStore<
         State, Event
     > {
-        NarrowedStore(base: self)
+        NarrowedStore(unnarrowed: self)
     }
 
     /// A value that a control can read and write: writing sends the event that `event` makes of the new value.

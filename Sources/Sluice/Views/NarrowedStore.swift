@@ -4,38 +4,38 @@ import Observation
 @dynamicMemberLookup
 public struct NarrowedStore<State, Event: EventProtocol>: StateProvider, Observable {
     /// The child that it narrows: the way to further children.
-    public let base: ChildStore<State>
+    public let unnarrowed: ChildStore<State>
 
     /// The state as it is now. A view that reads it is invalidated when any of it changes.
-    public var state: State { base.state }
+    public var state: State { unnarrowed.state }
 
     /// One field of the state. A view that reads it is invalidated when it changes.
     public subscript<Value>(dynamicMember keyPath: KeyPath<State, Value>) -> Value {
-        base[dynamicMember: keyPath]
+        unnarrowed[dynamicMember: keyPath]
     }
 
     /// Sends an event.
     public func dispatch(_ event: Event, fileID: StaticString = #fileID, line: UInt = #line) {
-        base.dispatch(event, fileID: fileID, line: line)
+        unnarrowed.dispatch(event, fileID: fileID, line: line)
     }
 
     /// Sends an event, and returns when every effect that it caused has ended.
     public nonisolated(nonsending) func dispatchAndWait(
         _ event: Event, fileID: StaticString = #fileID, line: UInt = #line
     ) async {
-        await base.dispatchAndWait(event, fileID: fileID, line: line)
+        await unnarrowed.dispatchAndWait(event, fileID: fileID, line: line)
     }
 
     /// Calls `observer` now, and after every action that reaches its instance or may have changed it.
     public func subscribe(_ observer: @escaping (State) -> Void) -> StateSubscription {
-        base.subscribe(observer)
+        unnarrowed.subscribe(observer)
     }
 
     /// Calls `observer` now, and whenever the value at `keyPath` changes.
     public func subscribe<Value: Equatable>(
         to keyPath: KeyPath<State, Value>, _ observer: @escaping (Value) -> Void
     ) -> StateSubscription {
-        base.subscribe(to: keyPath, observer)
+        unnarrowed.subscribe(to: keyPath, observer)
     }
 
     /// A value that a control can read and write: writing sends the event that `event` makes of the new value.
@@ -43,6 +43,6 @@ public struct NarrowedStore<State, Event: EventProtocol>: StateProvider, Observa
         _ keyPath: KeyPath<State, Value>, fileID: StaticString = #fileID, line: UInt = #line,
         send event: @escaping (Value) -> Event
     ) -> EventBinding<Value> {
-        base.binding(keyPath, fileID: fileID, line: line) { event($0) }
+        unnarrowed.binding(keyPath, fileID: fileID, line: line) { event($0) }
     }
 }

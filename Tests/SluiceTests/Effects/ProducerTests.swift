@@ -52,7 +52,9 @@ import Testing
     }
 
     @Test func `Any middleware can run a producer`() async {
-        let store = makeNotebook { Pipeline<Int>.on(event: Tap.self) { $1.run(Count()) }.lift(\.count) }
+        let store = makeNotebook {
+            Pipeline<Int>.on(event: Tap.self) { $1.run(producer: Count()) }.lift(\.count)
+        }
         await store.dispatchAndWait(Tap())
         #expect(store.state == ["0 then 0"])
     }
@@ -67,7 +69,8 @@ import Testing
         final class Draft { var text = "draft" }
         let store = Store(
             initialState: Draft(), reducer: Reducer { (draft, note: Note) in draft.text = note.text })
-        MiddlewareContext(store).run(SideEffect<Draft> { getState in .just(Note(getState().text + "!")) })
+        MiddlewareContext(store).run(
+            producer: SideEffect<Draft> { getState in .just(Note(getState().text + "!")) })
         #expect(store.state.text == "draft!")
     }
 }

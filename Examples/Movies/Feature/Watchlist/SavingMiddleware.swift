@@ -12,7 +12,7 @@ package struct SavingMiddleware: ActionMiddleware {
 
     package func handle(action: any ActionProtocol, context: MiddlewareContext<Watchlist>, next: NextAction) {
         if case SaveAction.startSaving = action {
-            context.run(SaveMarks(service: service))
+            context.run(producer: SaveMarks(service: service))
         }
         let hadNothingToSend = context.state.readyToSend.isEmpty
         next(action)
