@@ -30,7 +30,7 @@ struct CounterMiddleware: EventMiddleware {
     func handle(event: CounterEvent, context: MiddlewareContext<App.Counter>, next: NextEvent) {
         switch event {
         case .didTapPlus: context.trigger(CounterAction.add(1))
-        case .didTapLoad: context.run(Loading())
+        case .didTapLoad: context.run(producer: Loading())
         }
         next(event)
     }
