@@ -18,12 +18,12 @@ let package = Package(
     ],
     targets: [
         .executableTarget(
-            name: "benchmarks", dependencies: ["SluicePlugins", "SluiceTesting", "HeapCounter"],
+            name: "benchmarks", dependencies: ["HeapCounter", "Sluice", "SluicePlugins", "SluiceTesting"],
             path: "Tests/Benchmarks/Program"),
         .executableTarget(name: "ContactsExample", dependencies: ["Sluice"], path: "Examples/Contacts"),
-        .testTarget(name: "ContactsTests", dependencies: ["ContactsExample", "SluiceTesting"]),
-        .executableTarget(name: "Lobby", dependencies: ["SluicePlugins"], path: "Examples/Lobby"),
-        .testTarget(name: "LobbyTests", dependencies: ["Lobby", "SluiceTesting"]),
+        .testTarget(name: "ContactsTests", dependencies: ["ContactsExample", "Sluice", "SluiceTesting"]),
+        .executableTarget(name: "Lobby", dependencies: ["Sluice", "SluicePlugins"], path: "Examples/Lobby"),
+        .testTarget(name: "LobbyTests", dependencies: ["Lobby", "Sluice", "SluiceTesting"]),
         .target(name: "HeapCounter", path: "Tests/Benchmarks/HeapCounter"),
         .target(name: "Sluice"),
         .target(name: "SluicePlugins", dependencies: ["Sluice"]),
@@ -39,27 +39,31 @@ let package = Package(
             ].map { .embedInCode("Page/\($0)") }
         ),
         .executableTarget(
-            name: "telemetry-probe", dependencies: ["SluiceOTLP"], path: "Tests/Integration/Telemetry/Probe"),
+            name: "telemetry-probe", dependencies: ["Sluice", "SluiceOTLP", "SluicePlugins"],
+            path: "Tests/Integration/Telemetry/Probe"),
         .executableTarget(
-            name: "persistence-probe", dependencies: ["SluicePlugins"],
+            name: "persistence-probe", dependencies: ["Sluice", "SluicePlugins"],
             path: "Tests/Integration/Persistence/Probe"),
         .target(
             name: "MoviesFeature", dependencies: ["Sluice", "SluicePlugins"], path: "Examples/Movies/Feature",
             resources: [.embedInCode("Catalog/films.json")]),
         .executableTarget(
-            name: "MoviesTerminal", dependencies: ["MoviesFeature", "SluiceOTLP"],
+            name: "MoviesTerminal", dependencies: ["MoviesFeature", "Sluice", "SluiceOTLP", "SluicePlugins"],
             path: "Examples/Movies/Terminal"),
         .executableTarget(
-            name: "MoviesSwiftUI", dependencies: ["MoviesFeature", "SluiceSwiftUI"],
+            name: "MoviesSwiftUI",
+            dependencies: ["MoviesFeature", "Sluice", "SluicePlugins", "SluiceSwiftUI"],
             path: "Examples/Movies/SwiftUI"),
-        .testTarget(name: "MoviesTests", dependencies: ["MoviesFeature", "MoviesTerminal", "SluiceTesting"]),
+        .testTarget(
+            name: "MoviesTests",
+            dependencies: ["MoviesFeature", "MoviesTerminal", "Sluice", "SluicePlugins", "SluiceTesting"]),
         .executableTarget(name: "stress", dependencies: ["Sluice"], path: "Tests/Stress"),
         .testTarget(name: "SluiceTests", dependencies: ["Sluice", "SluiceTesting"]),
         .testTarget(
-            name: "SluicePluginsTests", dependencies: ["SluicePlugins", "SluiceTesting"],
+            name: "SluicePluginsTests", dependencies: ["Sluice", "SluicePlugins", "SluiceTesting"],
             exclude: ["Persistence/Fixtures", "Recording/Fixtures"]),
         .testTarget(name: "SluiceSwiftUITests", dependencies: ["Sluice", "SluiceSwiftUI"]),
-        .testTarget(name: "SluiceOTLPTests", dependencies: ["SluiceOTLP"]),
+        .testTarget(name: "SluiceOTLPTests", dependencies: ["Sluice", "SluiceOTLP", "SluicePlugins"]),
         .testTarget(name: "SluiceTestingTests", dependencies: ["Sluice", "SluicePlugins", "SluiceTesting"]),
         .testTarget(
             name: "SluiceTestingMainActorTests", dependencies: ["Sluice", "SluiceTesting"],
