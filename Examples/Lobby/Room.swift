@@ -7,7 +7,7 @@ actor Room {
     private let metrics: StoreMetrics
     private lazy var store = Store(
         initialState: Game(rounds: rounds), reducer: gameReducer,
-        middleware: MetricsMiddleware(metrics) <> gameMiddleware(), on: self)
+        middleware: MetricsMiddleware(to: metrics) <> gameMiddleware(), on: self)
 
     init(rounds: Int, metrics: StoreMetrics) {
         self.rounds = rounds

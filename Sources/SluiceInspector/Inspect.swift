@@ -40,6 +40,6 @@ enum Inspect {
     }
 
     private static func report(_ message: String) {
-        try? FileHandle.standardError.write(contentsOf: Data("sluice-inspect: \(message)\n".utf8))
+        writeToStandardError("sluice-inspect: \(message)\n")
     }
 }

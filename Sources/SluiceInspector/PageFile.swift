@@ -5,7 +5,7 @@ import SluicePlugins
 final class PageFile {
     private let destination: URL
     private let draft: URL
-    private let handle: FileHandle
+    private let descriptor: Descriptor
 
     init(at file: URL) throws(RecordingError) {
         destination = file.resolvingSymlinksInPath()
@@ -14,21 +14,20 @@ final class PageFile {
             let name = file.relativePath.escapingControls
             throw RecordingError("\(name) exists and is not an inspector page; choose another --output")
         }
-        // The page holds all that the recording does, so it is as private.
-        let descriptor = open(draft.path, O_WRONLY | O_CREAT | O_EXCL, 0o600)
-        guard descriptor >= 0 else { throw RecordingError(cannot: "write", file, because: POSIXError.last) }
-        handle = FileHandle(fileDescriptor: descriptor, closeOnDealloc: true)
+        do { descriptor = try Descriptor(draft.path, O_WRONLY | O_CREAT | O_EXCL) } catch {
+            throw RecordingError(cannot: "write", file, because: error)
+        }
     }
 
     func append(_ bytes: [UInt8]) throws(RecordingError) {
-        do { try handle.write(contentsOf: bytes) } catch {
+        do { try descriptor.write(bytes) } catch {
             throw RecordingError(cannot: "write", destination, because: error)
         }
     }
 
     func commit() throws(RecordingError) {
-        guard rename(draft.path, destination.path) == 0 else {
-            throw RecordingError(cannot: "write", destination, because: POSIXError.last)
+        do { try FileFailure.check(rename(draft.path, destination.path), "replacing it") } catch {
+            throw RecordingError(cannot: "write", destination, because: error)
         }
     }
 
@@ -43,9 +42,9 @@ final class PageFile {
             return true
         }
         guard attributes[.type] as? FileAttributeType == .typeRegular,
-            let handle = try? FileHandle(forReadingFrom: file)
+            let bytes = try? Descriptor(file.path, O_RDONLY).read(upTo: 256)
         else { return false }
-        let start = String(decoding: (try? handle.read(upToCount: 256)) ?? Data(), as: UTF8.self)
+        let start = String(decoding: bytes, as: UTF8.self)
         return start.isEmpty || start.contains(#"<meta name="generator" content="sluice-inspect">"#)
     }
 }

@@ -50,10 +50,8 @@ struct PageWriter {
     }
 
     private func write(_ json: JSON, class name: String) throws {
-        var bytes: [UInt8] = []
-        json.write(to: &bytes)
         // With no "<" left, no text can close the element or open a comment.
-        let pieces = bytes.split(separator: UInt8(ascii: "<"), omittingEmptySubsequences: false)
+        let pieces = json.bytes.split(separator: UInt8(ascii: "<"), omittingEmptySubsequences: false)
         var block = Array(#"<script type="application/json" class="\#(name)">"#.utf8)
         for (index, piece) in pieces.enumerated() {
             if index > 0 { block += #"\u003c"#.utf8 }

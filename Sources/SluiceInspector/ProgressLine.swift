@@ -1,4 +1,5 @@
 import Foundation
+import SluicePlugins
 
 /// How much of a large file has been read, shown only on a terminal.
 final class ProgressLine {
@@ -27,6 +28,6 @@ final class ProgressLine {
     }
 
     private func show(_ text: String) {
-        try? FileHandle.standardError.write(contentsOf: Data("\r\u{1B}[K\(text)".utf8))
+        writeToStandardError("\r\u{1B}[K\(text)")
     }
 }

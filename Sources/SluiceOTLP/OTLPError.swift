@@ -1,12 +1,16 @@
+import Foundation
+
 /// A setting that cannot work, or telemetry that did not reach the collector.
 ///
 /// The description is one line. It holds no header value, and no password or query of a URL.
-public struct OTLPError: Error, Equatable, CustomStringConvertible {
+public struct OTLPError: Error, Equatable, CustomStringConvertible, LocalizedError {
     /// What went wrong.
     public let description: String
 
-    /// Creates an error with a description.
-    public init(_ description: String) {
+    /// The same as ``description``.
+    public var errorDescription: String? { description }
+
+    init(_ description: String) {
         self.description = description
     }
 }

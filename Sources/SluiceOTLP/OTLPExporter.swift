@@ -67,7 +67,8 @@ public final class OTLPExporter: Sendable {
     ) throws(OTLPError) {
         try self.init(
             configuration, metrics: metrics, transport: transport ?? HTTPTransport().send,
-            onError: onError ?? Self.printError, waitToRetry: { try? await Task.sleep(for: $0) })
+            onError: onError ?? { writeToStandardError("SluiceOTLP: \($0)\n") },
+            waitToRetry: { try? await Task.sleep(for: $0) })
     }
 
     package init(
@@ -105,15 +106,15 @@ public final class OTLPExporter: Sendable {
     /// - Parameters:
     ///   - payloads: Whether spans carry the values in messages and errors, and the ids of instances.
     ///   - timesReducers: Whether the metrics time the reducers too.
-    public func middleware<State>(payloads: Payloads = .hidden, timesReducers: Bool = false) -> Pipeline<
-        State
-    > {
+    public func middleware<State>(
+        payloads: Payloads = .hidden, timesReducers: Bool = false
+    ) -> Pipeline<State> {
         Pipeline {
             if configuration.traces != nil {
                 TracingMiddleware<State>(sampling: configuration.sampling, payloads: payloads, to: record)
             }
             if configuration.metrics != nil {
-                MetricsMiddleware<State>(metrics, timesReducers: timesReducers)
+                MetricsMiddleware<State>(to: metrics, timesReducers: timesReducers)
             }
         }
     }
@@ -139,13 +140,9 @@ public final class OTLPExporter: Sendable {
         let failures = statistics.failures
         let exports = [spanLoop, metricsLoop].compactMap { $0?.flush() }
         let ended = await withTimeout(timeout) {
-            for export in exports { await export.first { true } }
+            for export in exports { try? await export.wait() }
             return !Task.isCancelled
         }
         return ended == true && statistics.failures == failures
-    }
-
-    @Sendable private static func printError(_ error: OTLPError) {
-        try? FileHandle.standardError.write(contentsOf: Data("SluiceOTLP: \(error)\n".utf8))
     }
 }

@@ -26,13 +26,9 @@ enum Main {
     }
 
     /// Rebuilds the final state from the recorded actions. No service is asked and no file is written.
-    private static func replay(_ path: String) throws(FileError) {
-        do {
-            let recording = try Recording(contentsOf: URL(filePath: path))
-            for warning in recording.warnings { Console.report("\(path): \(warning)") }
-            Console.print(try Replay(recording, reducer: Movies.reducer).finalState().listing)
-        } catch {
-            throw FileError(path: path, cause: error)
-        }
+    private static func replay(_ path: String) throws(RecordingError) {
+        let recording = try Recording(contentsOf: URL(filePath: path))
+        for warning in recording.warnings { Console.report("\(path): \(warning)") }
+        Console.print(try Replay(recording, reducer: Movies.reducer).finalState().listing)
     }
 }

@@ -39,19 +39,13 @@ struct Plugins {
             return try OTLPExporter(configuration, onError: { report.yield("\($0)") })
         }
 
-        recorder = try options.record.map { path in
-            do {
-                return try RecorderMiddleware(writingTo: URL(filePath: path), payloads: .shown)
-            } catch {
-                throw FileError(path: path, cause: error)
-            }
-        }
+        recorder = try options.record.map { try RecorderMiddleware(to: URL(filePath: $0), payloads: .shown) }
     }
 
     var middleware: Pipeline<MoviesState> {
         Pipeline {
             if let log { LoggerMiddleware(payloads: .shown, to: log) }
-            if let metrics { MetricsMiddleware(metrics) }
+            if let metrics { MetricsMiddleware(to: metrics) }
             if let exporter { exporter.middleware() }
             if let recorder { recorder }
             if let library { library }
@@ -86,12 +80,4 @@ struct Plugins {
     private var hasLibrary: Bool {
         get async { (try? await library?.waitUntilLoaded()) != nil }
     }
-}
-
-/// An error that does not name its file, with the file.
-struct FileError: Error, CustomStringConvertible {
-    let path: String
-    let cause: any Error
-
-    var description: String { "\(path): \(cause)" }
 }

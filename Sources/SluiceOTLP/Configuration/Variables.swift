@@ -63,7 +63,7 @@ struct Variables {
     ) throws(OTLPError) -> Value? {
         guard let text = values[name] else { return nil }
         guard let value = parse(text) else {
-            throw OTLPError("\(name) is \(JSON.string(text)). It must be \(expected).")
+            throw OTLPError("\(name) is \(quoted(text)). It must be \(expected).")
         }
         return value
     }

@@ -66,7 +66,7 @@ struct Courier {
     private func request(with body: JSON) -> URLRequest {
         var request = URLRequest(url: signal.url)
         request.httpMethod = "POST"
-        request.httpBody = Data(body.text.utf8)
+        request.httpBody = Data(body.bytes)
         // Linux cuts this to whole seconds, so it is only a backstop behind the timeout in `attempt`.
         request.timeoutInterval = Double(min(signal.requestTimeout.components.seconds + 1, 86_400))
         request.setValue("Sluice-OTLP-Exporter-Swift", forHTTPHeaderField: "User-Agent")

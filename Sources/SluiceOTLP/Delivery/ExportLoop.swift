@@ -8,7 +8,7 @@ protocol SignalExport: Sendable {
 /// Runs an export in a task of its own: at an interval, on demand, and a last time when released.
 final class ExportLoop: Sendable {
     private let wakeUp: AsyncStream<Void>.Continuation
-    private let flushes = Locked<[AsyncStream<Void>.Continuation]>([])
+    private let flushes = Locked<[Gate]>([])
     private let ticker: Task<Void, any Error>
 
     init(_ export: some SignalExport, every interval: Duration) {
@@ -26,7 +26,7 @@ final class ExportLoop: Sendable {
                 // A flush that came during the export would be answered before its own data had gone.
                 let waiting = flushes.withLock { waiting in exchange(&waiting, with: []) }
                 await export.export()
-                for flush in waiting { flush.yield() }
+                for flush in waiting { flush.open() }
             }
         }
     }
@@ -42,10 +42,10 @@ final class ExportLoop: Sendable {
         wakeUp.yield()
     }
 
-    /// Asks for an export. The stream yields when one that began after this call has ended.
-    func flush() -> AsyncStream<Void> {
-        let (done, flush) = AsyncStream<Void>.makeStream()
-        flushes.withLock { $0.append(flush) }
+    /// Asks for an export. The gate opens when one that began after this call has ended.
+    func flush() -> Gate {
+        let done = Gate()
+        flushes.withLock { $0.append(done) }
         wake()
         return done
     }

@@ -40,7 +40,7 @@ enum Reply {
     /// The collector's own words, cut short and escaped so that they cannot forge a line in a log.
     private static func quote(_ message: JSON?) -> String {
         guard let text = message?.string, !text.isEmpty else { return "" }
-        return " " + JSON.string(String(text.unicodeScalars.prefix(200))).text
+        return " " + quoted(text)
     }
 
     /// Reads `Retry-After`, which is a number of seconds or a date.

@@ -25,6 +25,6 @@ extension JSON {
     }
 
     static func nanoseconds(_ time: Duration) -> JSON {
-        int64(UInt64(clamping: time.attoseconds / 1_000_000_000))
+        int64(time.inNanoseconds)
     }
 }

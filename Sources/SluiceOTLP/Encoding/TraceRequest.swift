@@ -27,9 +27,6 @@ struct TraceRequest {
     }
 
     private func attribute(key: String, value: TraceSpan.Value) -> JSON {
-        switch value {
-        case .string(let text): .attribute(key, text)
-        case .integer(let number): .attribute(key, number)
-        }
+        value.integer.map { .attribute(key, $0) } ?? .attribute(key, value.description)
     }
 }

@@ -93,6 +93,7 @@ extension JSON: Equatable {
 
     private static func haveSameMembers(_ a: [Member], _ b: [Member]) -> Bool {
         guard a.count == b.count else { return false }
+        if a.sharesStorage(with: b) { return true }
         if zip(a, b).allSatisfy({ $0.key == $1.key }) {
             return zip(a, b).allSatisfy { $0.value == $1.value }
         }
@@ -104,6 +105,16 @@ extension [JSON.Member] {
     /// The members as a dictionary. Of two equal keys the last counts.
     package var byKey: [String: JSON] {
         Dictionary(lazy.map { ($0.key, $0.value) }) { _, last in last }
+    }
+}
+
+extension Array {
+    /// Whether one is a copy of the other that was never written to.
+    func sharesStorage(with other: Self) -> Bool {
+        count == other.count
+            && withUnsafeBufferPointer { own in
+                other.withUnsafeBufferPointer { own.baseAddress == $0.baseAddress }
+            }
     }
 }
 

@@ -48,7 +48,7 @@ private struct JSONParser {
     private var current: Unicode.Scalar { index < bytes.count ? Unicode.Scalar(bytes[index]) : "\0" }
 
     mutating func document() throws(Failure) -> JSON {
-        if bytes.count >= 3, bytes[0] == 0xEF, bytes[1] == 0xBB, bytes[2] == 0xBF { index = 3 }
+        if current == "\u{EF}" { index = bytes.withoutByteOrderMark.startIndex }
         let value = try value(depth: 0)
         skipWhitespace()
         guard index == bytes.count else { throw failure("unexpected text after the value") }
@@ -211,7 +211,7 @@ private struct JSONParser {
     }
 
     private func failure(_ reason: String, _ kind: Failure.Kind = .malformed) -> Failure {
-        let before = bytes[..<index].dropFirst(bytes.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)
+        let before = bytes[..<index].withoutByteOrderMark
         let line = before.count { $0 == 0x0A } + 1
         let lineStart = before.lastIndex(of: 0x0A).map { $0 + 1 } ?? before.startIndex
         let column = before[lineStart...].count { !UTF8.isContinuation($0) } + 1

@@ -1,18 +1,20 @@
 extension JSON: CustomStringConvertible {
     /// The value on one line, with no spaces.
     ///
-    /// Every control character and Unicode line separator is escaped, so the text is safe in a log or
-    /// a terminal and is one line to any tool.
-    package var text: String {
-        var bytes: [UInt8] = []
-        write(to: &bytes)
-        return String(decoding: bytes, as: UTF8.self)
-    }
+    /// Control characters, line separators and bidirectional overrides are escaped, so the text is safe in a
+    /// log or a terminal and is one line to any tool.
+    package var text: String { String(decoding: bytes, as: UTF8.self) }
 
     package var description: String { text }
 
-    /// Appends ``text`` as UTF-8.
-    package func write(to bytes: inout [UInt8]) {
+    /// ``text`` as UTF-8.
+    package var bytes: [UInt8] {
+        var bytes: [UInt8] = []
+        write(to: &bytes)
+        return bytes
+    }
+
+    private func write(to bytes: inout [UInt8]) {
         switch self {
         case .null:
             bytes.append(contentsOf: "null".utf8)
@@ -69,7 +71,7 @@ extension JSON: CustomStringConvertible {
         case "\n": bytes.append(contentsOf: #"\n"#.utf8)
         case "\r": bytes.append(contentsOf: #"\r"#.utf8)
         case "\t": bytes.append(contentsOf: #"\t"#.utf8)
-        case "\0"..."\u{1F}", "\u{7F}"..."\u{9F}", "\u{2028}", "\u{2029}":
+        case _ where scalar.isUnsafeInALine:
             bytes.append(contentsOf: #"\u"#.utf8)
             bytes.append(contentsOf: String(0x10000 + scalar.value, radix: 16).utf8.dropFirst())
         default:

@@ -6,49 +6,53 @@ package final class LogFile: Sendable {
         let description: String
         var errorDescription: String? { description }
 
-        init(to verb: String, _ name: String, reason: String = String(cString: strerror(errno))) {
-            description = "Cannot \(verb) \(name.escapingControls) for the log: \(reason)."
+        init(to verb: String, _ name: String, because cause: String) {
+            description = "Cannot \(verb) \(name.escapingControls) for the log: \(cause)."
         }
     }
 
-    static let standardError = LogFile(descriptor: STDERR_FILENO, name: "standard error", isMidLine: false)
+    static let standardError = LogFile(.standardError, name: "standard error")
 
-    private let descriptor: Int32
+    private let file: Descriptor
     private let name: String
     /// Whether the file ends in a line that was cut off, which would swallow the next one.
     private let isMidLine: Locked<Bool>
 
-    private init(descriptor: Int32, name: String, isMidLine: Bool) {
-        self.descriptor = descriptor
+    private init(_ file: Descriptor, name: String) {
+        self.file = file
         self.name = name
-        self.isMidLine = Locked(isMidLine)
+        isMidLine = Locked(file.endsMidLine)
     }
 
     package convenience init(appendingTo url: URL) throws {
-        guard url.isFileURL else { throw Failure(to: "open", "\(url)", reason: "It is not a file URL") }
-        let path = url.path
-        let descriptor = open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC | O_NOCTTY, 0o600)
-        guard descriptor >= 0 else { throw Failure(to: "open", path) }
-        var last = UInt8(ascii: "\n")
-        let size = lseek(descriptor, 0, SEEK_END)
-        if size > 0 { _ = pread(descriptor, &last, 1, size - 1) }
-        self.init(descriptor: descriptor, name: path, isMidLine: last != UInt8(ascii: "\n"))
+        guard url.isFileURL else { throw Failure(to: "open", "\(url)", because: "It is not a file URL") }
+        let file: Descriptor
+        do { file = try Descriptor(url.path, O_RDWR | O_APPEND | O_CREAT) } catch {
+            throw Failure(to: "open", url.path, because: error.cause)
+        }
+        self.init(file, name: url.path)
     }
 
-    deinit { close(descriptor) }
-
-    var isTerminal: Bool { isatty(descriptor) == 1 }
+    var isTerminal: Bool { isatty(file.number) == 1 }
 
     func write(line: String) throws {
         try isMidLine.withLock { isMidLine in
-            var bytes = Array(((isMidLine ? "\n" : "") + line + "\n").utf8)[...]
-            while !bytes.isEmpty {
-                let count = bytes.withUnsafeBytes { Foundation.write(descriptor, $0.baseAddress, $0.count) }
-                if count < 0, errno == EINTR { continue }
-                guard count > 0 else { throw Failure(to: "write to", name) }
-                bytes.removeFirst(count)
-                isMidLine = !bytes.isEmpty
+            do throws(FileFailure) {
+                try file.write(Data(((isMidLine ? "\n" : "") + line + "\n").utf8))
+                isMidLine = false
+            } catch {
+                isMidLine = file.endsMidLine
+                throw Failure(to: "write to", name, because: error.cause)
             }
         }
+    }
+}
+
+extension Descriptor {
+    /// False for what cannot be read back, such as a terminal or a pipe.
+    fileprivate var endsMidLine: Bool {
+        guard let size = try? status().st_size, size > 0 else { return false }
+        var last: UInt8 = 0
+        return pread(number, &last, 1, size - 1) == 1 && last != UInt8(ascii: "\n")
     }
 }

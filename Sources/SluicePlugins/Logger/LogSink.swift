@@ -5,12 +5,14 @@ import Foundation
 /// A sink is called on the store's actor, so a slow one slows the store. If it fails, the store's `onIssue`
 /// is told once, and again only after it has worked in between.
 public struct LogSink: Sendable {
-    /// How entries are written to a file or a terminal.
-    public enum Format: Sendable {
+    /// How entries are written to a file or a terminal. Later releases may add formats.
+    public struct Format: Sendable {
+        fileprivate let line: @Sendable (LogEntry, _ inColor: Bool) -> String
+
         /// ``LogEntry/text`` after the time of day. On a terminal it has colour, unless `NO_COLOR` is set.
-        case readable
+        public static let readable = Format { $0.timedText(inColor: $1) }
         /// ``LogEntry/json``, one entry to a line.
-        case jsonLines
+        public static let jsonLines = Format { entry, _ in entry.json }
     }
 
     let write: @Sendable (LogEntry) throws -> Void
@@ -37,7 +39,7 @@ public struct LogSink: Sendable {
         let inColor =
             file.isTerminal && environment["NO_COLOR", default: ""].isEmpty && environment["TERM"] != "dumb"
         self.init { entry in
-            try file.write(line: format == .readable ? entry.timedText(inColor: inColor) : entry.json)
+            try file.write(line: format.line(entry, inColor))
         }
     }
 }

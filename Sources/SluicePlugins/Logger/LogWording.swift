@@ -22,39 +22,27 @@ final class LogWording {
         return LogEntry(
             level: level, root: cause.root, kind: message.kind == .event ? .event : .action, id: cause.id,
             parent: cause.parent, effect: cause.effect, depth: cause.depth, site: cause.site,
-            instance: describe(message.address), outcome: outcome, subject: describe(message.message))
+            instance: printer.instance(at: message.address), outcome: outcome,
+            subject: describe(message.message))
     }
 
     /// The entry for the end of an effect, or with no outcome for its start.
     func entry(for effect: EffectRecord, _ outcome: EffectOutcome?) -> LogEntry {
-        let (level, word, error): (LogEntry.Level, String, String?) =
-            switch outcome {
-            case nil: (.debug, "started", nil)
-            case .finished: (.debug, "finished", nil)
-            case .cancelled: (.debug, "cancelled", nil)
-            case .failed(let error): (.error, "failed", describe(error))
-            }
+        let error = outcome?.error.map { describe($0) }
         let name = printer.payloads == .shown ? effect.stream.id.map { describe($0.base) } : nil
         let cause = effect.cause
         return LogEntry(
-            level: level, root: cause?.root ?? effect.id, kind: .effect, id: effect.id, parent: cause?.id,
-            depth: cause.map { $0.depth + 1 } ?? 0, site: effect.site, instance: describe(effect.address),
-            outcome: word, subject: name, error: error)
+            level: error == nil ? .debug : .error, root: cause?.root ?? effect.id, kind: .effect,
+            id: effect.id, parent: cause?.id,
+            depth: cause.map { $0.depth + 1 } ?? 0, site: effect.site,
+            instance: printer.instance(at: effect.address),
+            outcome: outcome?.name ?? "started", subject: name, error: error)
     }
 
     func describe(_ value: Any) -> String {
         // Its event may be one that the filter refused, and has had its own entry if not.
         if let failure = value as? SideEffectError { return "SideEffectError(\(describe(failure.error)))" }
         return printer.describe(value, typeName: name(of: type(of: value)))
-    }
-
-    private func describe(_ address: Address) -> String? {
-        guard !address.isRoot else { return nil }
-        let steps = address.steps.map { step in
-            let id = printer.payloads == .shown ? step.id.map { "[\(printer.describe($0))]" } : nil
-            return step.scope.escapingControls + (id ?? "")
-        }
-        return steps.joined(separator: "/")
     }
 
     private func name(of type: Any.Type) -> String {

@@ -78,8 +78,7 @@ final class Narrator {
         of effect: EffectRecord, _ outcome: EffectOutcome, in context: MiddlewareContext<State>
     ) {
         let start = effectStarts.removeValue(forKey: effect.id)
-        let hasFailed = if case .failed = outcome { true } else { false }
-        guard start != nil || hasFailed else { return }
+        guard start != nil || outcome.error != nil else { return }
         var entry = wording.entry(for: effect, outcome)
         entry.duration = start?.duration(to: context.clock.now)
         // An effect that ends as it starts needs only one line.

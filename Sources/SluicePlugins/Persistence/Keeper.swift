@@ -1,4 +1,3 @@
-import Foundation
 import Sluice
 
 /// Keeps one part of one instance in step with its archive: from the load, through the saves, to the last write.
@@ -132,9 +131,9 @@ final class Keeper<Part: Codable & Equatable & Sendable>: Sendable {
     }
 
     /// The body of the effect that saves. It ends when nothing is unsaved.
-    nonisolated(nonsending) func save(at first: StoreClock.Instant, every delay: Duration, _ send: Send)
-        async throws
-    {
+    nonisolated(nonsending) func save(
+        at first: StoreClock.Instant, every delay: Duration, _ send: Send
+    ) async throws {
         var (deadline, wait) = (first, delay)
         var reported: PersistenceError?
         repeat {
@@ -197,7 +196,7 @@ final class Keeper<Part: Codable & Equatable & Sendable>: Sendable {
         } catch {
             progress.withLock { $0.lastFailure = error }
             // No store is left to take an action.
-            try? FileHandle.standardError.write(contentsOf: Data("Sluice: \(error)\n".utf8))
+            writeToStandardError("Sluice: \(error)\n")
         }
     }
 

@@ -18,7 +18,7 @@ extension PersistenceLoad: LoadedFromStorage {}
 
 /// Why something was not loaded or saved. It is sent as an action; if nothing takes it, the store reports an issue.
 ///
-/// Its text names files, fields and types, and never shows a value.
+/// Its text names files, fields and types, and never shows a value or a dictionary key.
 public struct PersistenceError: ActionProtocol, LocalizedError, Hashable, Codable, CustomStringConvertible {
     /// What went wrong. Later releases may add kinds.
     public struct Kind: RawRepresentable, Hashable, Codable, Sendable, CustomStringConvertible {

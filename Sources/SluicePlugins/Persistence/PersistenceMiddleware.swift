@@ -108,7 +108,8 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
             watch.keeper.note(value)
             scheduleSave(watch.keeper, context)
         }
-        context.run(.run { [name] send in await keeper.load(part: name, send) })
+        let name = name
+        context.run(.run { send in await keeper.load(part: name, send) })
     }
 
     /// Merges the loaded value with any edit made meanwhile, and checks that it reaches the state.
@@ -142,8 +143,8 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
 
     private func scheduleSave(_ keeper: Keeper<Part>, _ context: MiddlewareContext<State>) {
         guard keeper.beginSaving() else { return }
-        let deadline = context.clock.now.advanced(by: delay)
-        context.run(.run { [delay] send in try await keeper.save(at: deadline, every: delay, send) })
+        let (delay, deadline) = (delay, context.clock.now.advanced(by: delay))
+        context.run(.run { send in try await keeper.save(at: deadline, every: delay, send) })
     }
 
     /// Only the observer holds this, so it is freed when the instance ends, even if the app keeps the middleware.

@@ -6,11 +6,16 @@ import Sluice
 /// negative ones included, and the timer does not start.
 public struct TimerPlan: Sendable {
     /// What a repeating timer does about ticks that fell due while the store was busy or the app suspended.
-    public enum MissedTicks: Sendable {
+    /// Later releases may add ways.
+    public struct MissedTicks: Hashable, Sendable {
+        fileprivate enum Way { case merge, deliverAll }
+
+        fileprivate let way: Way
+
         /// One tick is sent for all of them. Its ``TimerTick/count`` says how many.
-        case merge
+        public static let merge = MissedTicks(way: .merge)
         /// Each is sent, one straight after another.
-        case deliverAll
+        public static let deliverAll = MissedTicks(way: .deliverAll)
     }
 
     enum Message: Sendable {
@@ -95,7 +100,7 @@ extension TimerPlan: CustomReflectable {
     public var customMirror: Mirror {
         let first = message(TimerTick(number: 1))
         guard let missedTicks else { return Mirror(self, children: ["after": interval, "sends": first]) }
-        return Mirror(self, children: ["every": interval, "missedTicks": missedTicks, "sends": first])
+        return Mirror(self, children: ["every": interval, "missedTicks": missedTicks.way, "sends": first])
     }
 }
 

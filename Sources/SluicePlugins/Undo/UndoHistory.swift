@@ -25,7 +25,7 @@ struct UndoHistory<Part: Equatable & Sendable> {
     /// Without this bound, an endless effect would grow one step for ever.
     private static var changesPerStep: Int { 32 }
 
-    let limit: Int
+    let maxSteps: Int
     let pause: Duration
     private var past: [Step] = []
     private var future: [Step] = []
@@ -33,8 +33,8 @@ struct UndoHistory<Part: Equatable & Sendable> {
     /// Chains whose changes are no steps: those of commands, and of steps that can no longer be redone.
     private var muted: Set<Cause.ID> = []
 
-    init(limit: Int, pause: Duration) {
-        self.limit = max(limit, 0)
+    init(maxSteps: Int, pause: Duration) {
+        self.maxSteps = max(maxSteps, 0)
         self.pause = pause
     }
 
@@ -88,7 +88,7 @@ struct UndoHistory<Part: Equatable & Sendable> {
 
     private mutating func push(_ step: Step) {
         past.append(step)
-        if past.count > limit { past.removeFirst() }
+        if past.count > maxSteps { past.removeFirst() }
     }
 
     private mutating func forgetFuture() {

@@ -28,13 +28,13 @@ public final class UndoMiddleware<State, Part: Equatable & Sendable>: EventMiddl
     ///
     /// - Parameters:
     ///   - part: The part of the state to undo.
-    ///   - limit: How many steps are kept. The oldest goes first.
+    ///   - maxSteps: How many steps are kept. The oldest goes first.
     ///   - isIgnored: Whether an action's change is not the user's. It adds no step, and the redo stack stays.
     ///   - coalescingKey: A key, such as the field being typed in, for actions that join the step before them if that
     ///     had the same key. Return nil for all others.
     ///   - pause: The time without such an action, on the store's clock, after which the next begins a new step.
     public init(
-        _ part: KeyPath<State, Part>, limit: Int = 100,
+        _ part: KeyPath<State, Part>, maxSteps: Int = 100,
         ignoring isIgnored: @escaping (any ActionProtocol) -> Bool = { _ in false },
         coalescing coalescingKey: @escaping (any ActionProtocol) -> AnyHashable? = { _ in nil },
         pause: Duration = .seconds(1)
@@ -42,13 +42,14 @@ public final class UndoMiddleware<State, Part: Equatable & Sendable>: EventMiddl
         self.part = part
         self.isIgnored = isIgnored
         self.coalescingKey = coalescingKey
-        history = UndoHistory(limit: limit, pause: pause)
+        history = UndoHistory(maxSteps: maxSteps, pause: pause)
     }
 
     /// Returns a copy with an empty history.
     public func forNewStore() -> UndoMiddleware {
         UndoMiddleware(
-            part, limit: history.limit, ignoring: isIgnored, coalescing: coalescingKey, pause: history.pause)
+            part, maxSteps: history.maxSteps, ignoring: isIgnored, coalescing: coalescingKey,
+            pause: history.pause)
     }
 
     /// Begins to watch the part.

@@ -3,9 +3,14 @@ import Foundation
 /// A test that needs no reflection. `true` means equal; `false` means that a closer look is needed.
 func quickEquality<Value>(of _: Value.Type) -> (Value, Value) -> Bool {
     guard let isEqual = (Value.self as? any Equatable.Type)?.equality as? (Value, Value) -> Bool else {
-        return { haveSameBytes($0, $1) || haveSameBytesButForPadding($0, $1) }
+        return isUnchangedCopy
     }
     return { haveSameBytes($0, $1) || isEqual($0, $1) }
+}
+
+/// Whether both have the same bytes. `false` means that a closer look is needed.
+func isUnchangedCopy<Value>(_ old: Value, _ new: Value) -> Bool {
+    haveSameBytes(old, new) || haveSameBytesButForPadding(old, new)
 }
 
 /// What `==` says, or `nil` if the values are not `Equatable`.

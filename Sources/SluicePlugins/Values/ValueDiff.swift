@@ -56,12 +56,8 @@ public struct ValueDiff: Equatable, Sendable, CustomStringConvertible {
 
     var lines: [String] { changes.map(\.description) + (isTruncated ? ["… and more"] : []) }
 
-    /// Whether two values differ, at any depth, whether or not they are `Equatable`. Nothing is formatted.
-    ///
-    /// Parts that `==` calls equal are equal, and all others are compared property by property. A NaN
-    /// equals a NaN. Closures always count as equal, and so does an object with itself: a change made to an
-    /// object in place cannot be seen.
-    public static func differs<Value>(_ old: Value, _ new: Value) -> Bool {
+    /// Whether ``ValuePrinter/diff(from:to:maxChanges:)`` would find a change. Nothing is formatted.
+    package static func differs<Value>(_ old: Value, _ new: Value) -> Bool {
         Comparer.differs(old, new)
     }
 }

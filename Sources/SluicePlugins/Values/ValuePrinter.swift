@@ -46,7 +46,10 @@ public struct ValuePrinter: Sendable {
     /// What changed between two values, which need not be `Equatable`.
     ///
     /// Elements that are `Identifiable` are matched by id, and others so that an insertion is one change.
-    /// ``ValueDiff/differs(_:_:)`` says what counts as a change.
+    ///
+    /// Parts that `==` calls equal are equal, and all others are compared property by property. A NaN
+    /// equals a NaN. Closures always count as equal, and so does an object with itself: a change made to an
+    /// object in place cannot be seen.
     public func diff<Value>(from old: Value, to new: Value, maxChanges: Int = 20) -> ValueDiff {
         var differ = Differ(printer: self, maxChanges: max(maxChanges, 0))
         differ.compare(old, new, at: Differ.Path())

@@ -159,7 +159,7 @@ import Testing
     @Test func itWorksLiftedAndBeforeOrAfterARecorderWhoseRecordingReplays() async throws {
         for recorderFirst in [false, true] {
             let buffer = RecordingBuffer(lastEvents: 10)
-            let recorder = RecorderMiddleware<[Diary]>(writingTo: buffer, payloads: .shown)
+            let recorder = RecorderMiddleware<[Diary]>(to: buffer, payloads: .shown)
             let persistence = Diary.Persistence(
                 \.pages, storage: MemoryStorage(Diary.document(lines: "saved"))
             ) {

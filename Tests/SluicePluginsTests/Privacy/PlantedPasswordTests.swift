@@ -65,9 +65,9 @@ import Testing
         var (spans, issues) = ("", "")
         let pipeline = Pipeline<Vault> {
             LoggerMiddleware(payloads: payloads, to: book.sink)
-            MetricsMiddleware(metrics)
+            MetricsMiddleware(to: metrics)
             TracingMiddleware(payloads: payloads) { dump($0, to: &spans) }
-            RecorderMiddleware(writingTo: buffer, payloads: payloads)
+            RecorderMiddleware(to: buffer, payloads: payloads)
             feature
         }
         let store = Store(initialState: Vault(), reducer: reducer, middleware: pipeline)
@@ -98,6 +98,40 @@ import Testing
             #expect(text.contains(Self.name) == takesPayloads, "\(output)")
             #expect(!text.contains(Self.password), "\(output)")
         }
+    }
+
+    /// The text of the error, and of the issue that it becomes when nothing takes it.
+    func persistenceReports(loading value: String, migration: PersistenceMigration? = nil) async -> String {
+        let persistence = PersistenceMiddleware(
+            \Vault.self, storage: MemoryStorage(Diary.document(value)),
+            migrations: migration.map { [$0] } ?? [])
+        let store = Store(initialState: Vault(), reducer: .persistence(\.self), middleware: persistence)
+        var reports = ""
+        store.onIssue = { reports += "\($0)\n" }
+        let error = await #expect(throws: PersistenceError.self) { try await persistence.waitUntilLoaded() }
+        dump(error, to: &reports)
+        return withExtendedLifetime(store) { reports }
+    }
+
+    @Test(arguments: [
+        (#"{"byName":{"lovelace":{"name":7,"password":"hunter2"}}}"#, #"value.byName[…].name" must be"#),
+        (#"{"byName":{},"known":[],"sessions":[],"notes":{"hunter2":7}}"#, #"value.notes" is not valid"#),
+        (#"{"byName":{"lovelace":1,"lovelace":2}}"#, "the same key twice"),
+        (#"{"lovelace":hunter2}"#, "expected a value"),
+    ])
+    func noReportOfADamagedFileHasAnyPayload(value: String, cause: String) async {
+        let reports = await persistenceReports(loading: value)
+        #expect(reports.contains(cause))
+        #expect(!reports.contains(Self.name))
+        #expect(!reports.contains(Self.password))
+    }
+
+    @Test func noReportOfAThrownErrorHasAnyPayload() async {
+        let throwing = PersistenceMigration(from: 1) { (_: Int) -> Vault in throw Login() }
+        let reports = await persistenceReports(loading: "1", migration: throwing)
+        #expect(reports.contains("Login was thrown"))
+        #expect(!reports.contains(Self.name))
+        #expect(!reports.contains(Self.password))
     }
 
     @Test func noTestFailureHasTheSecret() {

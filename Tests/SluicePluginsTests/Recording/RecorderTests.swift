@@ -30,7 +30,7 @@ import Testing
 
     private let buffer = RecordingBuffer(lastEvents: .max)
     private var recorder: RecorderMiddleware<Chores> {
-        RecorderMiddleware(writingTo: buffer, payloads: .shown)
+        RecorderMiddleware(to: buffer, payloads: .shown)
     }
 
     private func entries() throws -> [RecordingEntry] { try #require(buffer.recording).entries() }
@@ -102,7 +102,7 @@ import Testing
         func toggleLine(rows: Int) throws -> Int {
             let buffer = RecordingBuffer(lastEvents: 1)
             let state = Chores(rows: (1...rows).map { .init(id: $0, title: "Chore") })
-            let recorder = RecorderMiddleware<Chores>(writingTo: buffer, payloads: .shown)
+            let recorder = RecorderMiddleware<Chores>(to: buffer, payloads: .shown)
             let store = Store(
                 initialState: state, reducer: Chores.reducer, middleware: recorder, clock: HandWoundClock())
             let before = try #require(buffer.recording).data.count
@@ -122,7 +122,7 @@ import Testing
     }
 
     @Test func `By default a recording holds names, and no value, id or dictionary key`() async throws {
-        await Chores.exercise(Chores.store(RecorderMiddleware(writingTo: buffer)))
+        await Chores.exercise(Chores.store(RecorderMiddleware(to: buffer)))
         let recording = try #require(buffer.recording)
         for word in ["Laundry", "Dishes", "hunter2", "idle", "Failed", "true"] {
             #expect(!recording.text.contains(word))
@@ -149,7 +149,7 @@ import Testing
         let reducer = Reducer<Int> { (count, action: Unencodable) in count += action.amount }
         let store = Store(
             initialState: 0, reducer: reducer,
-            middleware: RecorderMiddleware(writingTo: buffer, payloads: .shown))
+            middleware: RecorderMiddleware(to: buffer, payloads: .shown))
         var issues: [String] = []
         store.onIssue = { issues.append($0.description) }
         store.trigger([Unencodable(amount: 1), Unencodable(amount: 2)])
@@ -165,7 +165,7 @@ import Testing
 
     @Test func `A state that cannot be encoded is reported, and the next step catches up`() throws {
         let reducer = Reducer<Fragile> { (state, _: Chores.RowAction) in state.count += 1 }
-        let recorder = RecorderMiddleware<Fragile>(writingTo: buffer, payloads: .shown)
+        let recorder = RecorderMiddleware<Fragile>(to: buffer, payloads: .shown)
         let store = Store(initialState: Fragile(), reducer: reducer, middleware: recorder)
         var issues = 0
         store.onIssue = { _ in issues += 1 }
@@ -191,7 +191,7 @@ import Testing
     @Test func `A buffer keeps the last events, with the state before them`() throws {
         let buffer = RecordingBuffer(lastEvents: 2)
         #expect(buffer.recording?.stepCount == nil)
-        let store = Chores.store(RecorderMiddleware(writingTo: buffer, payloads: .shown))
+        let store = Chores.store(RecorderMiddleware(to: buffer, payloads: .shown))
         for title in ["a", "b", "c", "d", "e"] { store.dispatch(Chores.Event.didAdd(title)) }
 
         let recording = try Recording(data: #require(buffer.recording).data)
@@ -205,7 +205,7 @@ import Testing
 
     @Test func `A buffer stays bounded when actions come with no event`() throws {
         let buffer = RecordingBuffer(lastEvents: 2, maxSteps: 3)
-        let store = Chores.store(RecorderMiddleware(writingTo: buffer, payloads: .shown))
+        let store = Chores.store(RecorderMiddleware(to: buffer, payloads: .shown))
         store.trigger((0..<20).map { Chores.Action.add("\($0)") })
         let recording = try #require(buffer.recording)
         #expect(recording.stepCount == 3)

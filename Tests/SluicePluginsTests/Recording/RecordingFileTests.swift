@@ -9,11 +9,11 @@ import Testing
     deinit { try? FileManager.default.removeItem(at: file) }
 
     private func refusal(of file: URL) -> String? {
-        #expect(throws: RecordingError.self) { try RecorderMiddleware<Chores>(writingTo: file) }?.reason
+        #expect(throws: RecordingError.self) { try RecorderMiddleware<Chores>(to: file) }?.reason
     }
 
     @Test func `Each step is in the file when the call that sent it returns`() throws {
-        let store = Chores.store(try RecorderMiddleware(writingTo: file, payloads: .shown))
+        let store = Chores.store(try RecorderMiddleware(to: file, payloads: .shown))
         #expect(try Recording(contentsOf: file).stepCount == 0)
         store.dispatch(Chores.Event.didAdd("Dust"))
         #expect(try Replay(Recording(contentsOf: file), reducer: Chores.reducer).finalState() == store.state)
@@ -24,7 +24,7 @@ import Testing
 
     @Test func `An earlier recording is replaced`() throws {
         try Data(contentsOf: Chores.fixture).write(to: file)
-        Chores.store(try RecorderMiddleware(writingTo: file)).trigger(Chores.Action.synced)
+        Chores.store(try RecorderMiddleware(to: file)).trigger(Chores.Action.synced)
         #expect(try Recording(contentsOf: file).stepCount == 1)
     }
 
@@ -36,7 +36,7 @@ import Testing
     }
 
     @Test func `A second recorder on the same file is refused`() throws {
-        let store = Chores.store(try RecorderMiddleware(writingTo: file))
+        let store = Chores.store(try RecorderMiddleware(to: file))
         #expect(refusal(of: file)?.hasPrefix("another recorder is writing") == true)
         store.trigger(Chores.Action.synced)
         #expect(try Recording(contentsOf: file).stepCount == 1)
@@ -46,9 +46,23 @@ import Testing
         #expect(refusal(of: file.appending(path: "inside"))?.hasSuffix("No such file or directory") == true)
     }
 
+    @Test(arguments: [
+        (#"{"format""#, "{", "this is not the header"),
+        (#""kind":"end""#, #""kind":"stop""#, #""stop" is not a kind of step"#),
+        (#""status":"idle""#, #""status":3"#, "cannot decode"),
+    ])
+    func `An error in a line names the file too`(old: String, new: String, cause: String) throws {
+        try Data(Recording(contentsOf: Chores.fixture).text.replacing(old, with: new).utf8).write(to: file)
+        let error = #expect(throws: RecordingError.self) {
+            try Replay(Recording(contentsOf: file), reducer: Chores.reducer)
+        }
+        #expect(error?.description.hasPrefix("\(file.path): line ") == true)
+        #expect(error?.description.contains(cause) == true)
+    }
+
     #if os(Linux)
     @Test func `A full disk stops the recording with one report, and the store goes on`() throws {
-        let store = Chores.store(try RecorderMiddleware(writingTo: URL(filePath: "/dev/full")))
+        let store = Chores.store(try RecorderMiddleware(to: URL(filePath: "/dev/full")))
         var issues: [String] = []
         store.onIssue = { issues.append($0.description) }
         store.dispatch(Chores.Event.didAdd("Dust"))

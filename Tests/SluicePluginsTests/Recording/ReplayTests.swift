@@ -25,7 +25,7 @@ import Testing
         from state: State, reducer: Reducer<State>, _ use: (Store<State>) -> Void
     ) throws -> (recording: Recording, last: State) {
         let buffer = RecordingBuffer(lastEvents: .max)
-        let recorder = RecorderMiddleware<State>(writingTo: buffer, payloads: .shown)
+        let recorder = RecorderMiddleware<State>(to: buffer, payloads: .shown)
         let store = Store(initialState: state, reducer: reducer, middleware: recorder)
         store.onIssue = { _ in }
         use(store)
@@ -57,7 +57,7 @@ import Testing
             }
         }
         let buffer = RecordingBuffer(lastEvents: .max)
-        await Chores.exercise(Chores.store(RecorderMiddleware(writingTo: buffer, payloads: .shown)))
+        await Chores.exercise(Chores.store(RecorderMiddleware(to: buffer, payloads: .shown)))
         #expect(try timeless(buffer.recording) == timeless(Recording(contentsOf: Chores.fixture)))
     }
 
@@ -163,5 +163,15 @@ import Testing
         let replay = try fixture()
         #expect(throws: RecordingError.self) { try replay.state(at: -1) }
         #expect(throws: RecordingError.self) { try replay.state(at: 13) }
+    }
+
+    @Test func `An action that changed the state and now reaches no reducer is an error`() throws {
+        let text = try Recording(contentsOf: Chores.fixture).text.replacing(
+            #""scope":"rows""#, with: #""scope":"tasks""#)
+        let replay = try Replay(Recording(data: Data(text.utf8)), reducer: Chores.reducer)
+        let error = #expect(throws: RecordingError.self) { try replay.finalState() }
+        #expect(error?.line == 7)
+        #expect(error?.reason.contains(#"no reducer takes it from "tasks""#) == true)
+        #expect(try replay.firstDivergence()?.description.contains("was a scope renamed") == true)
     }
 }

@@ -7,7 +7,7 @@ import Testing
     private let watch = Shop.Watch()
 
     private func makeStore() -> Store<Shop.State> {
-        Shop.store(MetricsMiddleware(metrics, timesReducers: true), watch: watch)
+        Shop.store(MetricsMiddleware(to: metrics, timesReducers: true), watch: watch)
     }
 
     @Test func `messages are counted by type`() {
@@ -29,7 +29,7 @@ import Testing
     }
 
     @Test func `reducers are timed only on request`() {
-        Shop.store(MetricsMiddleware(metrics)).trigger(Shop.Action.add(1))
+        Shop.store(MetricsMiddleware(to: metrics)).trigger(Shop.Action.add(1))
         #expect(metrics.snapshot.actions["Shop.Action"]?.reducing.count == 0)
         #expect(!metrics.snapshot.prometheusText.contains("sluice_reduce"))
     }
@@ -42,7 +42,7 @@ import Testing
                 next(action)
             }
         }
-        let store = Shop.store(Twice() <> MetricsMiddleware(metrics, timesReducers: true), watch: watch)
+        let store = Shop.store(Twice() <> MetricsMiddleware(to: metrics, timesReducers: true), watch: watch)
         store.trigger([Shop.Action.work(.seconds(1)), Shop.Action.add(1)])
         let action = try #require(metrics.snapshot.actions["Shop.Action"])
         #expect(action.handled == 2)
@@ -82,7 +82,7 @@ import Testing
         let cancelling = Pipeline<Shop.State>.on(event: Shop.Event.self) { _, context in
             context.run(.merge(.just(Shop.Action.add(1)), .untilCancelled)).cancel()
         }
-        Shop.store(cancelling <> MetricsMiddleware(metrics)).dispatch(Shop.Event.look)
+        Shop.store(cancelling <> MetricsMiddleware(to: metrics)).dispatch(Shop.Event.look)
         #expect(metrics.snapshot.actions["Shop.Action"]?.dropped == 1)
         #expect(metrics.snapshot.actions["Shop.Action"]?.handled == 0)
     }
@@ -99,19 +99,19 @@ import Testing
 
     @Test func `types beyond the limit are counted together, in every store`() {
         struct Numbered<Number>: EventProtocol {}
-        let metrics = StoreMetrics(typeLimit: 1)
+        let metrics = StoreMetrics(maxTypes: 1)
         let takeAll = Pipeline<Shop.State>.on(event: (any EventProtocol).self) { _, context in
             context.trigger(Shop.Action.add(1))
         }
         for event: any EventProtocol in [Shop.Event.look, Numbered<Int>(), Numbered<Bool>(), Shop.Event.look]
         {
-            Shop.store(MetricsMiddleware(metrics) <> takeAll).dispatch(event)
+            Shop.store(MetricsMiddleware(to: metrics) <> takeAll).dispatch(event)
         }
         #expect(metrics.snapshot.events.mapValues(\.handled) == ["Shop.Event": 2, "(other)": 2])
     }
 
     @Test func `one pipeline in two stores keeps their effects apart`() {
-        let middleware = MetricsMiddleware<Shop.State>(metrics)
+        let middleware = MetricsMiddleware<Shop.State>(to: metrics)
         let stores = [Shop.store(middleware), Shop.store(middleware)]
         for handle in stores.map({ $0.run(.untilCancelled) }) { handle.cancel() }
         #expect(metrics.snapshot.effects["(none)"]?.cancelled == 2)
@@ -119,7 +119,7 @@ import Testing
     }
 
     @Test func `in a scope it counts that scope's messages alone`() throws {
-        let store = Shop.store(Pipeline(Shop.rows) { MetricsMiddleware(metrics) })
+        let store = Shop.store(Pipeline(Shop.rows) { MetricsMiddleware(to: metrics) })
         store.dispatch(Shop.Event.look)
         try #require(store.child(Shop.rows, id: "ann@example.com")).dispatch(Shop.Event.look)
         #expect(metrics.snapshot.events["Shop.Event"]?.handled == 1)
@@ -128,7 +128,7 @@ import Testing
     @Test func `a thousand stores on their own actors share one sink while it is read`() async {
         actor Till {
             func sell(into metrics: StoreMetrics) {
-                let store = Shop.store(MetricsMiddleware(metrics), on: self)
+                let store = Shop.store(MetricsMiddleware(to: metrics), on: self)
                 for _ in 1...5 { store.dispatch(Shop.Event.trigger([.add(1), .add(2)])) }
             }
         }

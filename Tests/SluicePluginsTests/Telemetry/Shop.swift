@@ -33,7 +33,7 @@ enum Shop {
 
     static var rows: Scope<State, Row, String> { Scope(each: \State.rows) }
 
-    /// A clock that moves only when it is told to. Sleeping moves it.
+    /// A clock that moves only when it is told to. Sleeping moves it, never backwards.
     final class Watch: Clock {
         typealias Instant = StoreClock.Instant
 
@@ -43,7 +43,9 @@ enum Shop {
         var minimumResolution: Duration { .zero }
 
         func advance(by duration: Duration) { elapsed.withLock { $0 += duration } }
-        func sleep(until deadline: Instant, tolerance: Duration?) { advance(by: now.duration(to: deadline)) }
+        func sleep(until deadline: Instant, tolerance: Duration?) {
+            elapsed.withLock { $0 = max($0, deadline.offset) }
+        }
     }
 
     static func store(

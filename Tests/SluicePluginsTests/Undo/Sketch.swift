@@ -53,7 +53,7 @@ struct Sketch: Equatable, Codable {
 
     static func undo(limit: Int = 100) -> UndoMiddleware<Sketch, [String]> {
         UndoMiddleware(
-            \.shapes, limit: limit,
+            \.shapes, maxSteps: limit,
             ignoring: { if case .sync = $0 as? Action { true } else { false } },
             coalescing: { if case .type(_, let field) = $0 as? Action { field } else { nil } })
     }

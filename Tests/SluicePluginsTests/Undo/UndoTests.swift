@@ -256,7 +256,7 @@ import Testing
 
     @Test func aRecordingOfUndoReplays() throws {
         let buffer = RecordingBuffer(lastEvents: 100)
-        let store = makeStore(also: Pipeline { RecorderMiddleware(writingTo: buffer, payloads: .shown) })
+        let store = makeStore(also: Pipeline { RecorderMiddleware(to: buffer, payloads: .shown) })
         store.draw(.add("a"))
         store.draw(.add("b"))
         for command in [UndoEvent.undo, .undo, .redo] { store.dispatch(command) }

@@ -13,7 +13,7 @@ import Testing
     deinit { try? FileManager.default.removeItem(at: file) }
 
     private func record(_ amounts: [Int]) throws {
-        let recorder = try RecorderMiddleware<Int>(writingTo: file, payloads: .shown)
+        let recorder = try RecorderMiddleware<Int>(to: file, payloads: .shown)
         Store(initialState: 0, reducer: adding, middleware: recorder).trigger(amounts.map(Add.init))
     }
 

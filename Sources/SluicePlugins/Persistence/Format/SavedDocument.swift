@@ -37,17 +37,14 @@ struct SavedDocument {
         try refuseRepeatedKeys(in: json)
         let schema: UInt64 = try fields.required("schema")
         guard written > 0, schema > 0 else { throw Damage("\"version\" and \"schema\" begin at 1") }
-        var value: [UInt8] = []
-        (try fields.required("value") as JSON).write(to: &value)
-        return SavedDocument(schema: schema, value: Data(value))
+        let value: JSON = try fields.required("value")
+        return SavedDocument(schema: schema, value: Data(value.bytes))
     }
 
     private static func parse(_ data: Data) throws(Damage) -> JSON? {
         guard data.count <= sizeLimit else { throw Damage(tooLarge) }
         let text = try utf8(data)
-        if text.dropFirst(text.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0).allSatisfy(" \t\r\n".utf8.contains) {
-            return nil
-        }
+        if text.withoutByteOrderMark.allSatisfy(" \t\r\n".utf8.contains) { return nil }
         do { return try JSON(parsing: text, depthLimit: depthLimit) } catch {
             throw Damage(error.description)
         }
@@ -55,7 +52,7 @@ struct SavedDocument {
 
     /// Some Windows tools save text as UTF-16, with a byte-order mark.
     private static func utf8(_ data: Data) throws(Damage) -> Data {
-        guard data.starts(with: [0xFF, 0xFE]) || data.starts(with: [0xFE, 0xFF]) else { return data }
+        guard data.isMarkedAsUTF16 else { return data }
         guard data.count.isMultiple(of: 2), let text = String(data: data, encoding: .utf16) else {
             throw Damage("the text is not valid UTF-16")
         }

@@ -4,18 +4,13 @@ import Sluice
 /// Turns the app's values into JSON and back, and their errors into words that show no value.
 enum ValueCoding {
     static func encode(_ value: some Encodable) throws -> Data {
-        let encoder = JSONEncoder()
+        let encoder = JSONEncoder.writingEveryNumber()
         encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
-        encoder.nonConformingFloatEncodingStrategy = .convertToString(
-            positiveInfinity: "Infinity", negativeInfinity: "-Infinity", nan: "NaN")
         return try encoder.encode(value)
     }
 
     static func decode<Value: Decodable>(_ type: Value.Type, from data: Data) throws -> Value {
-        let decoder = JSONDecoder()
-        decoder.nonConformingFloatDecodingStrategy = .convertFromString(
-            positiveInfinity: "Infinity", negativeInfinity: "-Infinity", nan: "NaN")
-        return try decoder.decode(type, from: data)
+        try JSONDecoder.readingEveryNumber().decode(type, from: data)
     }
 
     /// An error's own description is left out because it often quotes the value, which may be a secret.
@@ -38,10 +33,15 @@ enum ValueCoding {
     }
 
     private static func place(_ path: [any CodingKey]) -> String {
-        quoted(
-            path.reduce("value") { text, key in
-                text + (key.intValue.map { "[\($0)]" } ?? ".\(key.stringValue)")
-            })
+        quoted("value" + path.map { step(for: $0) }.joined())
+    }
+
+    /// A dictionary's key is the user's data, so only names and positions are shown.
+    private static func step<Key: CodingKey>(for key: Key) -> String {
+        if Key.isEnumOfNames { return ".\(key.stringValue)" }
+        // Foundation gives an integer key an `intValue` too, and calls only a position "Index".
+        guard let position = key.intValue, key.stringValue == "Index \(position)" else { return "[…]" }
+        return "[\(position)]"
     }
 
     private static func name(of type: Any.Type) -> String {

@@ -3,7 +3,6 @@ import Foundation
 /// A file that is read once and then replaced whole, under a lock that other processes respect.
 struct GuardedFile {
     private enum Hold {
-        /// The system drops the lock when the descriptor is closed or the process dies.
         case locked(Descriptor)
         /// The lock could not be made, as in a read-only folder. These bytes were read without it.
         case unlocked(read: Data?)
@@ -56,8 +55,8 @@ struct GuardedFile {
     private func lock() throws(FileFailure) -> Descriptor {
         try Self.make(folder)
         let lock = try Descriptor(beside("lock"), O_RDWR | O_CREAT | O_NOFOLLOW, "making its lock file")
-        if flock(lock.number, LOCK_EX | LOCK_NB) == 0 { return lock }
-        throw errno == EWOULDBLOCK ? .inUse : .system("locking it")
+        try lock.lock()
+        return lock
     }
 
     private static func make(_ folder: URL) throws(FileFailure) {
@@ -69,7 +68,7 @@ struct GuardedFile {
     private func openRegularFile() throws(FileFailure) -> Descriptor? {
         if access(path, F_OK) != 0, errno == ENOENT { return nil }
         // Without O_NONBLOCK, opening a named pipe would wait for a writer for ever.
-        let file = try Descriptor(path, O_RDONLY | O_NONBLOCK, "opening it")
+        let file = try Descriptor(path, O_RDONLY | O_NONBLOCK)
         guard try file.status().st_mode & S_IFMT == S_IFREG else {
             throw FileFailure("it is not a regular file")
         }

@@ -5,6 +5,8 @@ struct LineReader {
     /// Gives the next bytes, or none at the end.
     typealias Source = () throws(RecordingError) -> Data
 
+    /// Where the bytes come from, for errors to name.
+    let file: URL?
     private let source: Source
     private var buffer: [UInt8] = []
     private var start = 0
@@ -13,14 +15,15 @@ struct LineReader {
     /// The number of the line last returned, from 1.
     private(set) var number = 0
 
-    init(source: @escaping Source) {
+    init(file: URL?, source: @escaping Source) {
+        self.file = file
         self.source = source
     }
 
     /// The next line that is not blank, without the space at its end.
     mutating func next() throws(RecordingError) -> ArraySlice<UInt8>? {
         while var line = try nextLine() {
-            if line.starts(with: [0xEF, 0xBB, 0xBF]) { line = line.dropFirst(3) }
+            line = line.withoutByteOrderMark
             // NUL too: after a power cut, a file system can leave zeros where the last write should be.
             while let last = line.last, last == 0x20 || last == 0x0D || last == 0x09 || last == 0 {
                 line = line.dropLast()
@@ -36,7 +39,7 @@ struct LineReader {
             length += distanceToNewline(from: start + length)
             guard length <= RecordingFormat.lineLimit else {
                 let limit = RecordingFormat.lineLimit >> 20
-                throw RecordingError("the line is longer than \(limit) MiB", line: number + 1)
+                throw RecordingError("the line is longer than \(limit) MiB", in: file, line: number + 1)
             }
             if start + length < buffer.count || isAtEnd { break }
             try refill()

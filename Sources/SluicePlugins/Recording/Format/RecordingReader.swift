@@ -17,13 +17,13 @@ package struct RecordingReader {
 
     /// - Parameter didRead: Is given the file's bytes, as they are read.
     package init(file: URL, didRead: @escaping (Data) -> Void) throws(RecordingError) {
-        let handle: FileHandle
-        do { handle = try FileHandle(forReadingFrom: file) } catch {
+        let descriptor: Descriptor
+        do { descriptor = try Descriptor(file.path, O_RDONLY) } catch {
             throw RecordingError(cannot: "read", file, because: error)
         }
-        try self.init { () throws(RecordingError) in
-            do {
-                let chunk = try handle.read(upToCount: Self.chunkSize) ?? Data()
+        try self.init(naming: file) { () throws(RecordingError) in
+            do throws(FileFailure) {
+                let chunk = try descriptor.read(upTo: Self.chunkSize)
                 didRead(chunk)
                 return chunk
             } catch {
@@ -32,21 +32,27 @@ package struct RecordingReader {
         }
     }
 
-    package init(data: Data) throws(RecordingError) {
+    /// - Parameter file: Where the data was read from, for errors to name.
+    package init(data: Data, from file: URL? = nil) throws(RecordingError) {
         var rest = data
-        try self.init {
+        try self.init(naming: file) {
             defer { rest = rest.dropFirst(Self.chunkSize) }
             return rest.prefix(Self.chunkSize)
         }
     }
 
-    private init(source: @escaping LineReader.Source) throws(RecordingError) {
-        lines = LineReader(source: source)
-        guard let first = try lines.next() else { throw RecordingError("the recording is empty") }
+    private init(naming file: URL?, source: @escaping LineReader.Source) throws(RecordingError) {
+        lines = LineReader(file: file, source: source)
+        guard let first = try lines.next() else { throw RecordingError("the recording is empty", in: file) }
         do { header = try Self.header(from: first) } catch {
-            throw RecordingError(error.reason, line: lines.number)
+            throw RecordingError(error.reason, in: file, line: lines.number)
         }
         state = PatchedState(header.state)
+    }
+
+    /// An error about the step last returned.
+    func failure(_ reason: String) -> RecordingError {
+        RecordingError(reason, in: lines.file, line: line)
     }
 
     package mutating func next() throws(RecordingError) -> RecordingEntry? {
@@ -55,7 +61,7 @@ package struct RecordingReader {
         let json: JSON
         do { json = try Self.parse(bytes) } catch {
             guard error.kind == .endedEarly, try lines.next() == nil else {
-                throw RecordingError(Self.describe(error), line: number)
+                throw RecordingError(Self.describe(error), in: lines.file, line: number)
             }
             warnings.append("line \(number) is cut off, as by a crash; everything before it was read")
             return nil
@@ -66,13 +72,12 @@ package struct RecordingReader {
             step += 1
             return entry
         } catch {
-            throw RecordingError(error.reason, line: number)
+            throw failure(error.reason)
         }
     }
 
     private static func header(from bytes: ArraySlice<UInt8>) throws(Damage) -> RecordingHeader {
-        if bytes.starts(with: [0xFF, 0xFE]) || bytes.starts(with: [0xFE, 0xFF]) || bytes.prefix(2).contains(0)
-        {
+        if bytes.isMarkedAsUTF16 || bytes.prefix(2).contains(0) {
             throw Damage("the file is not UTF-8; if it is UTF-16, save it again as UTF-8")
         }
         if bytes.starts(with: [0x1F, 0x8B]) { throw Damage("the file is compressed; unpack it with gunzip") }

@@ -56,7 +56,7 @@ struct ArrayEdit {
 
     /// Leaves the longest run that is already in order, and moves each other element behind its new neighbour.
     private mutating func planMoves(into order: [Int], offset: Int) -> Bool {
-        let staying = Self.longestIncreasingRun(in: order)
+        let staying = order.longestRisingRun
         guard order.count - staying.count <= Self.moveLimit else { return false }
         var current = order.sorted()
         for (rank, element) in order.enumerated() where !staying.contains(element) {
@@ -67,21 +67,5 @@ struct ArrayEdit {
             moves.append((offset + source, offset + target))
         }
         return true
-    }
-
-    /// Patience sorting, over distinct values.
-    private static func longestIncreasingRun(in values: [Int]) -> Set<Int> {
-        var runEnds: [Int] = []
-        var predecessor: [Int: Int] = [:]
-        for value in values {
-            var (low, high) = (0, runEnds.count)
-            while low < high {
-                let middle = (low + high) / 2
-                if runEnds[middle] < value { low = middle + 1 } else { high = middle }
-            }
-            if low > 0 { predecessor[value] = runEnds[low - 1] }
-            if low == runEnds.count { runEnds.append(value) } else { runEnds[low] = value }
-        }
-        return runEnds.last.map { Set(sequence(first: $0) { predecessor[$0] }) } ?? []
     }
 }

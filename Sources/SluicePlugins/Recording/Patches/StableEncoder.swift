@@ -17,14 +17,26 @@ package struct StableEncoder {
     }
 
     package func encode(_ value: some Encodable) throws -> JSON {
-        try encode(value, at: [])
+        try encode(value, at: [], memo: nil)
     }
 
-    private func encode<Value: Encodable>(_ value: Value, at path: @autoclosure () -> [any CodingKey]) throws
-        -> JSON
-    {
+    /// Encodes only the parts that differ from the value that `memo` was last used for.
+    func encode(_ value: some Encodable, reusing memo: EncodingMemo) throws -> JSON {
+        try encode(value, at: [], memo: memo)
+    }
+
+    private func encode<Value: Encodable>(
+        _ value: Value, at path: @autoclosure () -> [any CodingKey], memo: @autoclosure () -> EncodingMemo?
+    ) throws -> JSON {
         if let scalar = Self.scalar(value) { return scalar }
-        let node = Node(settings: self, codingPath: path())
+        let memo = memo()
+        func encodeAfresh() throws -> JSON {
+            try encode(value, into: Node(settings: self, codingPath: path(), memo: memo))
+        }
+        return try memo?.json(for: value, encode: encodeAfresh) ?? encodeAfresh()
+    }
+
+    private func encode<Value: Encodable>(_ value: Value, into node: Node) throws -> JSON {
         guard node.codingPath.count < Self.depthLimit else {
             let reason = "It is nested more than \(Self.depthLimit) deep, or contains itself."
             throw EncodingError.invalidValue(Value.self, .init(codingPath: [], debugDescription: reason))
@@ -69,12 +81,18 @@ extension StableEncoder {
 
         let settings: StableEncoder
         let codingPath: [any CodingKey]
+        let memo: EncodingMemo?
         var form = Form.object(hasNamesAsKeys: true)
         var children: [(key: String, child: Child)] = []
 
-        init(settings: StableEncoder, codingPath: [any CodingKey]) {
+        init(settings: StableEncoder, codingPath: [any CodingKey], memo: EncodingMemo?) {
             self.settings = settings
             self.codingPath = codingPath
+            self.memo = memo
+        }
+
+        func json(ofPart value: some Encodable, at path: @autoclosure () -> [any CodingKey]) throws -> JSON {
+            try settings.encode(value, at: path(), memo: memo?.nextPart())
         }
 
         var json: JSON {
@@ -99,8 +117,7 @@ extension StableEncoder {
         var count: Int { children.count }
 
         func container<Key: CodingKey>(keyedBy: Key.Type) -> KeyedEncodingContainer<Key> {
-            // A key type this small is an enum of names. A larger one can carry a user's text or number.
-            if MemoryLayout<Key>.size > 2 { form = .object(hasNamesAsKeys: false) }
+            if !Key.isEnumOfNames { form = .object(hasNamesAsKeys: false) }
             return KeyedEncodingContainer(Keyed(node: self))
         }
 
@@ -114,7 +131,7 @@ extension StableEncoder {
         func encodeNil() { children.append(("", .finished(.null))) }
 
         func encode(_ value: some Encodable) throws {
-            let json = try settings.encode(value, at: codingPath + [Step(intValue: count)])
+            let json = try json(ofPart: value, at: codingPath + [Step(intValue: count)])
             children.append(("", .finished(json)))
         }
 
@@ -127,7 +144,7 @@ extension StableEncoder {
         func superEncoder() -> any Encoder { nested(at: Step(intValue: count)) }
 
         func nested(at key: any CodingKey) -> Node {
-            let node = Node(settings: settings, codingPath: codingPath + [key])
+            let node = Node(settings: settings, codingPath: codingPath + [key], memo: memo)
             children.append((key.stringValue, .open(node)))
             return node
         }
@@ -140,7 +157,7 @@ extension StableEncoder {
         func encodeNil(forKey key: Key) { node.children.append((key.stringValue, .finished(.null))) }
 
         func encode(_ value: some Encodable, forKey key: Key) throws {
-            let json = try node.settings.encode(value, at: codingPath + [key])
+            let json = try node.json(ofPart: value, at: codingPath + [key])
             node.children.append((key.stringValue, .finished(json)))
         }
 
@@ -170,7 +187,7 @@ extension StableEncoder {
         func encodeNil() { node.form = .single(.null) }
 
         func encode(_ value: some Encodable) throws {
-            node.form = .single(try node.settings.encode(value, at: codingPath))
+            node.form = .single(try node.json(ofPart: value, at: codingPath))
         }
     }
 

@@ -26,6 +26,7 @@ package struct StatePatch {
     }
 
     private mutating func compare(_ old: [JSON.Member], _ new: [JSON.Member]) {
+        if old.sharesStorage(with: new) { return }
         if old.elementsEqual(new, by: { $0.key == $1.key }) {
             for (old, new) in zip(old, new) { compare(old.value, new.value, at: new.key) }
             return
@@ -46,6 +47,7 @@ package struct StatePatch {
     }
 
     private mutating func compare(_ old: [JSON], _ new: [JSON]) {
+        if old.sharesStorage(with: new) { return }
         guard let edit = ArrayEdit(from: old, to: new) else {
             return changes.append(StateChange(.replace(.array(new)), at: path))
         }

@@ -4,15 +4,15 @@ import Sluice
 /// Records every message with its cause, instance and time, and what it changed in the state.
 ///
 /// ```swift
-/// let recorder = try RecorderMiddleware<App>(writingTo: file, payloads: .shown)
+/// let recorder = try RecorderMiddleware<App>(to: file, payloads: .shown)
 /// let store = Store(initialState: App(), reducer: reducer, middleware: Pipeline { recorder; features })
 /// ```
 ///
 /// It may stand anywhere in the store's own pipeline. Open the result with `sluice-inspect`, or give it to a
 /// ``Replay``, which needs payloads and `Codable` actions. A `Secret` is masked either way.
 ///
-/// The whole state is encoded after each action, on the store's actor. What cannot be encoded or written is
-/// reported to the store's `onIssue`.
+/// What an action changed is encoded on the store's actor. What cannot be encoded or written is reported to the
+/// store's `onIssue`.
 public final class RecorderMiddleware<State: Encodable>: MonitoringMiddleware {
     /// The message being handled. Its line waits for its duration, and the lines that it caused wait for it.
     private struct Handling {
@@ -37,12 +37,12 @@ public final class RecorderMiddleware<State: Encodable>: MonitoringMiddleware {
     ///   - file: Where to write. A new file can be read only by its owner.
     ///   - payloads: Whether values are recorded, or only names.
     /// - Throws: If the file cannot be written, holds something else, or is in use by another recorder.
-    public convenience init(writingTo file: URL, payloads: Payloads = .hidden) throws(RecordingError) {
+    public convenience init(to file: URL, payloads: Payloads = .hidden) throws(RecordingError) {
         self.init(output: try RecordingFile(at: file), payloads: payloads)
     }
 
     /// Creates a recorder that keeps only the latest events, in memory.
-    public convenience init(writingTo buffer: RecordingBuffer, payloads: Payloads = .hidden) {
+    public convenience init(to buffer: RecordingBuffer, payloads: Payloads = .hidden) {
         self.init(output: buffer, payloads: payloads)
     }
 
@@ -84,7 +84,7 @@ public final class RecorderMiddleware<State: Encodable>: MonitoringMiddleware {
             entries = [scribe.entry(for: message, dropped: dropped, at: 0)]
         }
         entries[0].time = time(handled.start)
-        entries[0].duration = Self.nanoseconds(duration)
+        entries[0].duration = duration.inNanoseconds
         for entry in entries + handled.caused { record(entry, context) }
     }
 
@@ -144,8 +144,7 @@ extension RecorderMiddleware {
         with send: (any RecordingOutput, [UInt8]) throws(RecordingError) -> Void
     ) {
         guard let output else { return }
-        var line: [UInt8] = []
-        json.write(to: &line)
+        var line = json.bytes
         guard line.count <= RecordingFormat.lineLimit else {
             return stop(
                 because: "a line would be longer than \(RecordingFormat.lineLimit >> 20) MiB", context)
@@ -162,10 +161,6 @@ extension RecorderMiddleware {
     }
 
     private func time(_ instant: StoreClock.Instant) -> UInt64 {
-        Self.nanoseconds(origin?.duration(to: instant) ?? .zero)
-    }
-
-    private static func nanoseconds(_ duration: Duration) -> UInt64 {
-        UInt64(clamping: duration.attoseconds / 1_000_000_000)
+        origin?.duration(to: instant).inNanoseconds ?? 0
     }
 }

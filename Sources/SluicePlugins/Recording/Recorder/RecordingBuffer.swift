@@ -4,7 +4,7 @@ import Foundation
 ///
 /// ```swift
 /// let buffer = RecordingBuffer(lastEvents: 50)
-/// let recorder = RecorderMiddleware<App>(writingTo: buffer)
+/// let recorder = RecorderMiddleware<App>(to: buffer)
 /// // Later, from any thread:
 /// try buffer.recording?.data.write(to: attachment)
 /// ```
@@ -40,7 +40,7 @@ public final class RecordingBuffer: Sendable {
     public var recording: Recording? {
         let contents = contents.withLock { $0 }
         guard let header = contents.header else { return nil }
-        var data = Data((header.json.text + "\n").utf8)
+        var data = Data(header.json.bytes + [0x0A])
         for step in contents.steps { data.append(contentsOf: step.line) }
         return Recording(data: data, stepCount: contents.steps.count, warnings: [])
     }

@@ -9,24 +9,25 @@ protocol RecordingOutput {
 /// Hands each line straight to the system, so there is nothing to flush and a crash loses no finished step.
 struct RecordingFile: RecordingOutput {
     private let file: URL
-    private let handle: FileHandle
+    private let descriptor: Descriptor
 
     init(at file: URL) throws(RecordingError) {
-        let descriptor = open(file.path, O_WRONLY | O_CREAT | O_CLOEXEC, 0o600)
-        guard descriptor >= 0 else { throw RecordingError(cannot: "write", file, because: POSIXError.last) }
         self.file = file
-        handle = FileHandle(fileDescriptor: descriptor, closeOnDealloc: true)
-
-        // Some file systems have no locks. Only a lock that somebody holds is a reason to stop.
-        if flock(descriptor, LOCK_EX | LOCK_NB) != 0, errno == EWOULDBLOCK {
-            throw RecordingError("another recorder is writing \(quoted(file.path))")
+        do throws(FileFailure) {
+            descriptor = try Descriptor(file.path, O_WRONLY | O_CREAT)
+        } catch {
+            throw RecordingError(cannot: "write", file, because: error)
         }
-        guard lseek(descriptor, 0, SEEK_END) > 0 else { return }
+        do { try descriptor.lock() } catch {
+            // Some file systems have no locks. Only a lock that somebody holds is a reason to stop.
+            if error == .inUse { throw RecordingError("another recorder is writing \(quoted(file.path))") }
+        }
+        guard (try? descriptor.status().st_size) ?? 0 > 0 else { return }
         guard (try? RecordingReader(file: file) { _ in }) != nil else {
             throw RecordingError("\(quoted(file.path)) exists and is not a recording, so it is not replaced")
         }
-        do { try handle.truncate(atOffset: 0) } catch {
-            throw RecordingError(cannot: "write", file, because: error)
+        guard ftruncate(descriptor.number, 0) == 0 else {
+            throw RecordingError(cannot: "write", file, because: .system("emptying it"))
         }
     }
 
@@ -35,7 +36,7 @@ struct RecordingFile: RecordingOutput {
     func append(_ entry: RecordingEntry, line: [UInt8]) throws(RecordingError) { try write(line) }
 
     private func write(_ line: [UInt8]) throws(RecordingError) {
-        do { try handle.write(contentsOf: line) } catch {
+        do { try descriptor.write(line) } catch {
             throw RecordingError(cannot: "write", file, because: error)
         }
     }

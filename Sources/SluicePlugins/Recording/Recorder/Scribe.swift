@@ -8,6 +8,7 @@ struct Scribe {
     private let printer: ValuePrinter
     /// The last state that could be encoded.
     private var state = JSON.null
+    private let stateMemo = EncodingMemo()
     private var typeNames: [ObjectIdentifier: String] = [:]
     private var problems: [String] = []
     private var typesWithProblems: Set<ObjectIdentifier> = []
@@ -72,11 +73,8 @@ struct Scribe {
 
     func entry(forEndOf effect: EffectRecord, outcome: EffectOutcome, at time: UInt64) -> RecordingEntry {
         var entry = RecordingEntry(kind: .end, id: effect.id, time: time)
-        switch outcome {
-        case .finished: entry.outcome = "finished"
-        case .cancelled: entry.outcome = "cancelled"
-        case .failed(let error): (entry.outcome, entry.error) = ("failed", printer.describe(error))
-        }
+        entry.outcome = outcome.name
+        entry.error = outcome.error.map { printer.describe($0) }
         return entry
     }
 
@@ -123,7 +121,7 @@ struct Scribe {
     ) {
         do {
             let previous = state
-            state = try encoder.encode(next)
+            state = try encoder.encode(next, reusing: stateMemo)
             let changes = StatePatch.changes(from: previous, to: state, looksIntoArrays: showsPayloads)
             return (showsPayloads ? changes : changes.map(\.outline), nil)
         } catch {
@@ -142,7 +140,7 @@ struct Scribe {
     private mutating func note(_ type: Any.Type, _ role: String, because cause: String) {
         guard typesWithProblems.insert(ObjectIdentifier(type)).inserted else { return }
         problems.append(
-            "The recorder could not encode \(role) \(qualifiedName(of: type)), so the recording is incomplete. \(cause)"
+            "The recorder could not encode \(role) \(MessageName(type: type)), so the recording is incomplete. \(cause)"
         )
     }
 
@@ -157,7 +155,7 @@ struct Scribe {
 /// A type's name in a recording. It starts with the module, since two features may each have an `Action`.
 func recordedName(of type: Any.Type) -> String {
     let module = String(reflecting: type).prefix { $0 != "." }.split(separator: ":").last ?? ""
-    return "\(module).\(qualifiedName(of: type))"
+    return "\(module).\(MessageName(type: type))"
 }
 
 extension JSON {

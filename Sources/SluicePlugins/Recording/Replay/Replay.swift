@@ -38,14 +38,17 @@ public struct Replay<State: Codable>: Sendable {
 
     /// The state that today's reducers give after a step. Step 0 is the start, as in the inspector.
     ///
-    /// - Throws: If there is no such step, or an action up to it cannot be decoded.
+    /// - Throws: If there is no such step, if an action up to it cannot be decoded, or if one that changed the
+    ///   state now reaches no reducer.
     public func state(at step: Int) throws(RecordingError) -> State {
         guard 0...recording.stepCount ~= step else {
             throw RecordingError("there is no step \(step): the steps run from 0 to \(recording.stepCount)")
         }
         var (reader, state) = try begin()
         while reader.step < step, let entry = try reader.next() {
-            try reduce(&state, by: entry, line: reader.line)
+            guard try reduce(&state, by: entry, from: reader) else {
+                throw reader.failure(Self.strandedReason(entry))
+            }
         }
         return state
     }
@@ -64,46 +67,58 @@ public struct Replay<State: Codable>: Sendable {
         if let divergence = try compare(state, with: reader, after: nil) { return divergence }
         while let entry = try reader.next() {
             guard entry.wasReduced else { continue }
-            try reduce(&state, by: entry, line: reader.line)
-            if let divergence = try compare(state, with: reader, after: entry) { return divergence }
+            let hints = try reduce(&state, by: entry, from: reader) ? [] : [Self.strandedReason(entry)]
+            if let divergence = try compare(state, with: reader, after: entry, hints: hints) {
+                return divergence
+            }
         }
         return nil
     }
 
     private func begin() throws(RecordingError) -> (RecordingReader, State) {
-        let reader = try RecordingReader(data: recording.data)
+        let reader = try RecordingReader(data: recording.data, from: recording.file)
         guard reader.header.hasPayloads else {
-            throw RecordingError("the recording holds names only; record with `payloads: .shown` to replay")
+            let reason = "the recording holds names only; record with `payloads: .shown` to replay"
+            throw RecordingError(reason, in: recording.file)
         }
-        try requireState(error: reader.header.stateError, line: reader.line)
+        try requireState(error: reader.header.stateError, from: reader)
         do { return (reader, try reviver.decode(State.self, from: reader.header.state)) } catch {
-            throw RecordingError(error.reason, line: reader.line)
+            throw reader.failure(error.reason)
         }
     }
 
-    private func reduce(_ state: inout State, by entry: RecordingEntry, line: Int) throws(RecordingError) {
-        guard entry.wasReduced else { return }
-        do {
-            guard let action = try reviver.action(of: entry) else { return }
-            reducer.reduce(into: &state, action: action, at: try reviver.address(of: entry))
-        } catch {
-            throw RecordingError(error.reason, line: line)
-        }
-    }
-
-    private func compare(_ state: State, with reader: RecordingReader, after entry: RecordingEntry?)
-        throws(RecordingError) -> ReplayDivergence?
+    /// Returns false if the action changed the state when it was recorded, and reaches no reducer today.
+    private func reduce(_ state: inout State, by entry: RecordingEntry, from reader: RecordingReader)
+        throws(RecordingError) -> Bool
     {
-        try requireState(error: entry?.stateError, line: reader.line)
+        do {
+            guard entry.wasReduced, let action = try reviver.action(of: entry) else { return true }
+            let address = try reviver.address(of: entry)
+            reducer.reduce(into: &state, action: action, at: address)
+            return entry.changes.isEmpty || reducer.takes(action, at: address)
+        } catch {
+            throw reader.failure(error.reason)
+        }
+    }
+
+    private static func strandedReason(_ entry: RecordingEntry) -> String {
+        let scopes = entry.instance.map(\.scope).joined(separator: "/")
+        let sender = scopes.isEmpty ? "the root" : "\(quoted(scopes)); was a scope renamed or moved?"
+        return "\(entry.name) changed the state, but no reducer takes it from \(sender)"
+    }
+
+    private func compare(
+        _ state: State, with reader: RecordingReader, after entry: RecordingEntry?, hints: [String] = []
+    ) throws(RecordingError) -> ReplayDivergence? {
+        try requireState(error: entry?.stateError, from: reader)
         let replayed: JSON
         do { replayed = try StableEncoder().encode(state) } catch {
-            throw RecordingError(
-                "today's state cannot be encoded: \(MessageName(of: error))", line: reader.line)
+            throw reader.failure("today's state cannot be encoded: \(MessageName(of: error))")
         }
         let recorded = reader.state.json
         guard recorded != replayed else { return nil }
 
-        var hints: [String] = []
+        var hints = hints
         if recording.data.range(of: Data(#""$secret""#.utf8)) != nil {
             hints.append(
                 "Secrets are replayed as stand-ins, so a reducer that reads one may answer differently.")
@@ -116,7 +131,7 @@ public struct Replay<State: Codable>: Sendable {
             hints: hints)
     }
 
-    private func requireState(error: String?, line: Int) throws(RecordingError) {
-        if let error { throw RecordingError("the state could not be recorded: \(quoted(error))", line: line) }
+    private func requireState(error: String?, from reader: RecordingReader) throws(RecordingError) {
+        if let error { throw reader.failure("the state could not be recorded: \(quoted(error))") }
     }
 }

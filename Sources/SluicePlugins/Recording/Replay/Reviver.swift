@@ -7,15 +7,13 @@ struct Reviver: Sendable {
     /// For types that have moved to another module. Only an action that changed the state is looked up here:
     /// any other may be a namesake that was meant for middleware.
     private let typesByShortName: [Substring: [Any.Type]]
-    private let decoder = JSONDecoder()
+    private let decoder = JSONDecoder.readingEveryNumber()
 
     init(types: [Any.Type], secretStandIns: [any Sendable]) {
         let distinct = Dictionary(types.map { (ObjectIdentifier($0), $0) }) { first, _ in first }.values
         typesByName = Dictionary(grouping: distinct, by: recordedName)
-        typesByShortName = Dictionary(grouping: distinct) { qualifiedName(of: $0)[...] }
+        typesByShortName = Dictionary(grouping: distinct) { MessageName(type: $0).typeName[...] }
         decoder.userInfo[.secretStandIns] = secretStandIns
-        decoder.nonConformingFloatDecodingStrategy = .convertFromString(
-            positiveInfinity: "Infinity", negativeInfinity: "-Infinity", nan: "NaN")
     }
 
     /// The action of a step, or nil if the replay can do without it.
@@ -55,16 +53,14 @@ struct Reviver: Sendable {
     }
 
     func decode<Value: Decodable>(_ type: Value.Type, from json: JSON) throws(Damage) -> Value {
-        var bytes: [UInt8] = []
-        json.write(to: &bytes)
-        do { return try decoder.decode(type, from: Data(bytes)) } catch {
-            throw Damage("cannot decode \(qualifiedName(of: type)): \(Self.describe(error))")
+        do { return try decoder.decode(type, from: Data(json.bytes)) } catch {
+            throw Damage("cannot decode \(MessageName(type: type)): \(Self.describe(error))")
         }
     }
 
     private func decode(_ type: Any.Type, from json: JSON) throws(Damage) -> Any {
         guard let decodable = type as? any Decodable.Type else {
-            throw Damage("\(qualifiedName(of: type)) is not Decodable")
+            throw Damage("\(MessageName(type: type)) is not Decodable")
         }
         return try decode(decodable, from: json) as any Decodable
     }

@@ -13,14 +13,14 @@ public struct MetricsMiddleware<State>: MonitoringMiddleware {
     /// - Parameters:
     ///   - metrics: Where the figures go.
     ///   - timesReducers: Whether to time the reducers too, which about doubles the cost to an action.
-    public init(_ metrics: StoreMetrics, timesReducers: Bool = false) {
+    public init(to metrics: StoreMetrics, timesReducers: Bool = false) {
         self.timesReducers = timesReducers
         self.metrics = metrics
         meter = Meter(table: metrics.nextShard())
     }
 
     /// Gives each store timings of its own.
-    public func forNewStore() -> Self { Self(metrics, timesReducers: timesReducers) }
+    public func forNewStore() -> Self { Self(to: metrics, timesReducers: timesReducers) }
 
     /// Asks to hear of every message, and of reducing only if that is timed.
     public func interest(in messageType: Any.Type) -> MonitorInterest {

@@ -2,7 +2,7 @@
 ///
 /// ```swift
 /// let metrics = StoreMetrics()
-/// let pipeline = Pipeline<App> { MetricsMiddleware(metrics); features }
+/// let pipeline = Pipeline<App> { MetricsMiddleware(to: metrics); features }
 /// print(metrics.snapshot.prometheusText)
 /// ```
 ///
@@ -14,10 +14,10 @@ public final class StoreMetrics: Sendable {
 
     /// Creates metrics with nothing counted yet.
     ///
-    /// - Parameter typeLimit: How many message types get figures of their own. Any later ones are counted
+    /// - Parameter maxTypes: How many message types get figures of their own. Any later ones are counted
     ///   together under `(other)`, so that a monitoring system never gets more series than you planned for.
-    public init(typeLimit: Int = 200) {
-        let labels = TypeLabels(limit: typeLimit)
+    public init(maxTypes: Int = 200) {
+        let labels = TypeLabels(limit: maxTypes)
         shards = (0..<32).map { _ in Locked(MetricsTable(labels: labels)) }
     }
 

@@ -1,11 +1,20 @@
 /// One finished step of a trace: an event, an action or an effect.
 public struct TraceSpan: Sendable, Equatable {
-    /// The value of an attribute.
-    public enum Value: Sendable, Equatable {
+    /// The value of an attribute. Later releases may add kinds, and each will have a ``description``.
+    public struct Value: Sendable, Hashable, CustomStringConvertible {
+        /// The value as text.
+        public let description: String
+
+        /// The value, if it is a whole number.
+        public let integer: Int?
+
         /// Text.
-        case string(String)
+        public static func string(_ text: String) -> Value { Value(description: text, integer: nil) }
+
         /// A whole number.
-        case integer(Int)
+        public static func integer(_ number: Int) -> Value {
+            Value(description: "\(number)", integer: number)
+        }
     }
 
     /// The type and case of a message, such as `MovieListEvent.refresh`. For an effect, the word `effect` and

@@ -46,7 +46,7 @@ final class Tracer {
 
     func end(_ effect: EffectRecord, outcome: EffectOutcome, on clock: StoreClock) {
         guard var span = effects.removeValue(forKey: effect.id) else { return }
-        if case .failed(let error) = outcome {
+        if let error = outcome.error {
             let name = MessageName(of: error).description
             span.attributes["error.type"] = .string(name)
             span.error = printer.payloads == .shown ? printer.describe(error) : name
@@ -80,18 +80,12 @@ final class Tracer {
 
     private func attributes(kind: String, address: Address, site: CallSite?) -> [String: TraceSpan.Value] {
         var attributes: [String: TraceSpan.Value] = ["sluice.kind": .string(kind)]
-        if !address.isRoot { attributes["sluice.instance"] = .string(describe(address)) }
+        attributes["sluice.instance"] = printer.instance(at: address).map { .string($0) }
         if let site {
             attributes["code.file.path"] = .string(site.fileID)
             attributes["code.line.number"] = .integer(site.line)
         }
         return attributes
-    }
-
-    private func describe(_ address: Address) -> String {
-        guard printer.payloads == .shown else { return address.description }
-        return address.steps.map { $0.scope + ($0.id.map { "[\(printer.describe($0))]" } ?? "") }
-            .joined(separator: "/")
     }
 
     /// The case is known only while the message is being handled.
@@ -114,16 +108,6 @@ extension MessageOutcome {
         case .passedThrough: "handled"
         case .stopped: "stopped"
         case .untaken: "untaken"
-        }
-    }
-}
-
-extension EffectOutcome {
-    fileprivate var name: String {
-        switch self {
-        case .finished: "finished"
-        case .cancelled: "cancelled"
-        case .failed: "failed"
         }
     }
 }

@@ -5,7 +5,7 @@ import SluicePlugins
 @MainActor func plugins(_ report: Report) async {
     let metrics = StoreMetrics()
     await report.overhead(
-        "Metrics, on one action", directActions(through: Pipeline { MetricsMiddleware(metrics) }),
+        "Metrics, on one action", directActions(through: Pipeline { MetricsMiddleware(to: metrics) }),
         over: directActions(),
         atMost: 300, allocations: 0)
     let silent = LogSink { _ in verify(1, is: 0) }
@@ -22,7 +22,7 @@ import SluicePlugins
 
     let store = Store(
         initialState: 0, reducer: counter,
-        middleware: MetricsMiddleware(metrics) <> LoggerMiddleware(level: .error, to: silent))
+        middleware: MetricsMiddleware(to: metrics) <> LoggerMiddleware(level: .error, to: silent))
     func send(_ count: Int) { for _ in 0..<count { store.trigger(Count.add(1)) } }
     send(1_000)
     report.bytes(

@@ -31,10 +31,10 @@ private struct Tick: ActionProtocol, Codable {}
         },
         middleware: Pipeline {
             LoggerMiddleware(payloads: .shown, to: LogSink { _ in })
-            MetricsMiddleware(metrics)
+            MetricsMiddleware(to: metrics)
             TracingMiddleware { [unowned self] _ in spans += 1 }
             AnalyticsMiddleware(to: { [unowned self] in tracked += $0 }, { (_: Tap, _: Tally) in 1 })
-            RecorderMiddleware(writingTo: recording, payloads: .shown)
+            RecorderMiddleware(to: recording, payloads: .shown)
             TimerMiddleware(.every(.milliseconds(10), trigger: Tick()))
             persistence
             UndoMiddleware(\Tally.count)

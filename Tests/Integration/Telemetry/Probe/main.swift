@@ -19,7 +19,7 @@ struct Declined: Error {
     let password: String
 }
 
-guard CommandLine.arguments.count == 2 else { throw OTLPError("Usage: telemetry-probe URL") }
+precondition(CommandLine.arguments.count == 2, "Usage: telemetry-probe URL")
 let exporter = try OTLPExporter(OTLPConfiguration(endpoint: CommandLine.arguments[1]))
 
 let store = Store(
@@ -35,7 +35,10 @@ let store = Store(
             case .look:
                 break
             case .signIn:
-                context.run(.run { await $0(ShopAction.signedIn(traceparent: Traceparent.current?.description ?? "")) })
+                context.run(
+                    .run {
+                        await $0(ShopAction.signedIn(traceparent: Traceparent.current?.description ?? ""))
+                    })
             case .pay(let password):
                 context.run(.run { _ in throw Declined(password: password) })
             }

@@ -1,22 +1,3 @@
-/// What is wrong with one line of a recording. The reader adds the line's number.
-package struct Damage: Error {
-    package let reason: String
-
-    init(_ reason: String) {
-        self.reason = reason
-    }
-}
-
-/// Text from a file, made short and harmless enough to stand in an error.
-func quoted(_ text: String) -> String {
-    JSON.string(shortened(text)).text
-}
-
-func shortened(_ text: String) -> String {
-    let start = String(text.unicodeScalars.prefix(200))
-    return start.utf8.count < text.utf8.count ? start + "…" : start
-}
-
 /// Reads the members of an object by name and type. Members that nobody asks for are ignored.
 struct Fields {
     private let members: [JSON.Member]

@@ -1,0 +1,26 @@
+import Foundation
+
+// JSON has no number for the values that are not finite. These spell them as `JSON.init(_:)` does.
+
+extension JSONEncoder {
+    static func writingEveryNumber() -> JSONEncoder {
+        let encoder = JSONEncoder()
+        encoder.nonConformingFloatEncodingStrategy = .convertToString(
+            positiveInfinity: "Infinity", negativeInfinity: "-Infinity", nan: "NaN")
+        return encoder
+    }
+}
+
+extension JSONDecoder {
+    static func readingEveryNumber() -> JSONDecoder {
+        let decoder = JSONDecoder()
+        decoder.nonConformingFloatDecodingStrategy = .convertFromString(
+            positiveInfinity: "Infinity", negativeInfinity: "-Infinity", nan: "NaN")
+        return decoder
+    }
+}
+
+extension CodingKey {
+    /// A type this small can only list names. A larger one can carry a user's text or number.
+    static var isEnumOfNames: Bool { MemoryLayout<Self>.size <= 2 }
+}

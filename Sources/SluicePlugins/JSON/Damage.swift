@@ -1,0 +1,18 @@
+/// What is wrong with some JSON that was read. The reader adds the file and the line.
+package struct Damage: Error {
+    package let reason: String
+
+    init(_ reason: String) {
+        self.reason = reason
+    }
+}
+
+/// Text from outside the program, made short and harmless enough to stand in an error.
+package func quoted(_ text: String) -> String {
+    JSON.string(shortened(text)).text
+}
+
+func shortened(_ text: String) -> String {
+    let start = String(text.unicodeScalars.prefix(200))
+    return start.utf8.count < text.utf8.count ? start + "…" : start
+}
