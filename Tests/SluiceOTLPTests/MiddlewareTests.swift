@@ -17,7 +17,7 @@ private struct Add: ActionProtocol {}
         return scope?["metrics"]?.array?.first { $0["name"] == .string(name) }
     }
 
-    @Test func `counters are cumulative sums from one start time`() async throws {
+    @Test func `Counters are cumulative sums from one start time`() async throws {
         let collector = MockCollector()
         let exporter = try collector.exporter([
             "OTEL_TRACES_EXPORTER": "none", "OTEL_METRICS_EXPORTER": "otlp",
@@ -35,7 +35,7 @@ private struct Add: ActionProtocol {}
         #expect(sums.first?["isMonotonic"]?.bool == true)
     }
 
-    @Test func `a histogram has one more count than bounds`() async throws {
+    @Test func `A histogram has one more count than bounds`() async throws {
         let collector = MockCollector()
         let exporter = try collector.exporter([
             "OTEL_TRACES_EXPORTER": "none", "OTEL_METRICS_EXPORTER": "otlp",
@@ -49,7 +49,7 @@ private struct Add: ActionProtocol {}
         #expect(point["count"]?.string == "2")
     }
 
-    @Test func `the sampler in the environment decides what is traced`() async throws {
+    @Test func `The sampler in the environment decides what is traced`() async throws {
         let collector = MockCollector()
         let exporter = try collector.exporter(["OTEL_TRACES_SAMPLER": "always_off"])
         makeStore(exporter).trigger(Add())
@@ -57,7 +57,7 @@ private struct Add: ActionProtocol {}
         #expect(collector.requests.isEmpty)
     }
 
-    @Test func `a store goes on while the collector hangs`() async throws {
+    @Test func `A store goes on while the collector hangs`() async throws {
         let collector = MockCollector(.held)
         let exporter = try collector.exporter(["OTEL_BSP_MAX_QUEUE_SIZE": "1"])
         let store = makeStore(exporter)

@@ -18,7 +18,7 @@ import Testing
     }
 
     @Test(arguments: [Payloads.hidden, .shown])
-    func `no request has the secret, and none has a value unless payloads are shown`(payloads: Payloads)
+    func `No request has the secret, and none has a value unless payloads are shown`(payloads: Payloads)
         async throws
     {
         let collector = MockCollector()

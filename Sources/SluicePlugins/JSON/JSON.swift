@@ -52,7 +52,6 @@ extension JSON {
     package var string: String? { if case .string(let value) = self { value } else { nil } }
     package var array: [JSON]? { if case .array(let value) = self { value } else { nil } }
     package var members: [Member]? { if case .object(let value) = self { value } else { nil } }
-    package var double: Double? { if case .number(let text) = self { Double(text) } else { nil } }
 
     /// The number as an integer, or `nil` if it has a fraction or does not fit. `3.0` and `1e3` count.
     package func integer<Integer: FixedWidthInteger>(_: Integer.Type = Int.self) -> Integer? {

@@ -108,6 +108,7 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
             watch.keeper.note(value)
             scheduleSave(watch.keeper, context)
         }
+        // With a capture list the body would leave the store's actor, and its messages would lose their order.
         let name = name
         context.run(.run { send in await keeper.load(part: name, send) })
     }

@@ -9,7 +9,7 @@ struct OTLPConfigurationTests {
     }
 
     @Test(arguments: [[:], ["OTEL_EXPORTER_OTLP_ENDPOINT": "", "OTEL_BSP_MAX_QUEUE_SIZE": " "]])
-    func `unset and empty variables give the specification's defaults`(environment: [String: String]) throws {
+    func `Unset and empty variables give the specification's defaults`(environment: [String: String]) throws {
         let configuration = try read(environment)
         #expect(configuration.traces?.url.absoluteString == "http://localhost:4318/v1/traces")
         #expect(configuration.metrics?.url.absoluteString == "http://localhost:4318/v1/metrics")
@@ -28,11 +28,11 @@ struct OTLPConfigurationTests {
         ("https://c.invalid/otlp?key=a+b%2B", "https://c.invalid/otlp/v1/traces?key=a+b%2B"),
         ("http://[::1]:9", "http://[::1]:9/v1/traces"),
     ])
-    func `the signal's path is added to the base endpoint`(base: String, url: String) throws {
+    func `The signal's path is added to the base endpoint`(base: String, url: String) throws {
         #expect(try read(["OTEL_EXPORTER_OTLP_ENDPOINT": base]).traces?.url.absoluteString == url)
     }
 
-    @Test func `a signal's own variables win, and its endpoint is used as it is`() throws {
+    @Test func `A signal's own variables win, and its endpoint is used as it is`() throws {
         let configuration = try read([
             "OTEL_EXPORTER_OTLP_ENDPOINT": "http://all.invalid",
             "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT": "http://traces.invalid/in",
@@ -47,7 +47,7 @@ struct OTLPConfigurationTests {
         #expect(configuration.metrics?.headers == ["a": Secret("1")])
     }
 
-    @Test func `an endpoint given in code wins over the environment`() throws {
+    @Test func `An endpoint given in code wins over the environment`() throws {
         let environment = [
             "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT": "http://a.invalid", "OTEL_EXPORTER_OTLP_ENDPOINT": "?",
         ]
@@ -55,7 +55,7 @@ struct OTLPConfigurationTests {
         #expect(configuration.traces?.url.absoluteString == "http://b.invalid/v1/traces")
     }
 
-    @Test func `headers are trimmed and percent-decoded, and never printed`() throws {
+    @Test func `Headers are trimmed and percent-decoded, and never printed`() throws {
         let configuration = try read([
             "OTEL_EXPORTER_OTLP_HEADERS": " Authorization = Basic%20hunter2+== , b=%2C,"
         ])
@@ -64,7 +64,7 @@ struct OTLPConfigurationTests {
         #expect(!String(reflecting: configuration).contains("hunter2"))
     }
 
-    @Test func `the service name comes from its variable, then the resource, then the code`() throws {
+    @Test func `The service name comes from its variable, then the resource, then the code`() throws {
         var environment = [
             "OTEL_SERVICE_NAME": "a", "OTEL_RESOURCE_ATTRIBUTES": "service.name=b,team=caf%C3%A9",
         ]
@@ -79,12 +79,12 @@ struct OTLPConfigurationTests {
         ("always_on", 1), ("parentbased_always_off", 0), ("TraceIdRatio", 0.25),
         ("parentbased_traceidratio", 0.25),
     ])
-    func `the sampler sets the share of traces`(sampler: String, share: Double) throws {
+    func `The sampler sets the share of traces`(sampler: String, share: Double) throws {
         #expect(
             try read(["OTEL_TRACES_SAMPLER": sampler, "OTEL_TRACES_SAMPLER_ARG": "0.25"]).sampling == share)
     }
 
-    @Test func `a signal is sent only if otlp is among its exporters`() throws {
+    @Test func `A signal is sent only if otlp is among its exporters`() throws {
         let configuration = try read([
             "OTEL_TRACES_EXPORTER": "none", "OTEL_METRICS_EXPORTER": "console, OTLP",
         ])
@@ -105,14 +105,14 @@ struct OTLPConfigurationTests {
         ("OTEL_TRACES_SAMPLER_ARG", "nan"),
         ("OTEL_RESOURCE_ATTRIBUTES", "=x"), ("OTEL_SDK_DISABLED", "1"),
     ])
-    func `a bad value is an error that names the variable and no secret`(name: String, value: String) throws {
+    func `A bad value is an error that names the variable and no secret`(name: String, value: String) throws {
         let environment = ["OTEL_TRACES_SAMPLER": "traceidratio"].merging([name: value]) { $1 }
         let error = try #require(throws: OTLPError.self) { try read(environment) }
         #expect(error.description.contains(name))
         #expect(!error.description.contains("hunter2"))
     }
 
-    @Test func `the exporter refuses settings that cannot work`() throws {
+    @Test func `The exporter refuses settings that cannot work`() throws {
         let mistakes: [String: (inout OTLPConfiguration) -> Void] = [
             "sampling": { $0.sampling = 50 },
             "batchSize": { $0.batchSize = 0 },

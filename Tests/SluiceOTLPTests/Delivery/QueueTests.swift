@@ -3,7 +3,7 @@ import SluiceOTLP
 import Testing
 
 struct QueueTests {
-    @Test func `a flush sends every span, in order, in batches`() async throws {
+    @Test func `A flush sends every span, in order, in batches`() async throws {
         let collector = MockCollector()
         let exporter = try collector.exporter(["OTEL_BSP_MAX_EXPORT_BATCH_SIZE": "4"])
         exporter.record(spans: 10)
@@ -13,7 +13,7 @@ struct QueueTests {
         #expect(collector.batches.map(\.count).max() == 4)
     }
 
-    @Test func `a flush with nothing queued sends nothing`() async throws {
+    @Test func `A flush with nothing queued sends nothing`() async throws {
         let collector = MockCollector()
         #expect(try await collector.exporter().flushPatiently())
         #expect(collector.requests.isEmpty)
@@ -25,7 +25,7 @@ struct QueueTests {
             ["OTEL_BSP_MAX_EXPORT_BATCH_SIZE": "1"], ["OTEL_BSP_MAX_QUEUE_SIZE": "1"],
             ["OTEL_BSP_SCHEDULE_DELAY": "5"],
         ])
-    func `a full batch, a full queue and the interval each send without a flush`(
+    func `A full batch, a full queue and the interval each send without a flush`(
         environment: [String: String]
     ) async throws {
         let collector = MockCollector()
@@ -35,14 +35,14 @@ struct QueueTests {
         withExtendedLifetime(exporter) { #expect(collector.batches.count == 1) }
     }
 
-    @Test(.timeLimit(.minutes(1))) func `releasing the exporter sends what is left`() async throws {
+    @Test(.timeLimit(.minutes(1))) func `Releasing the exporter sends what is left`() async throws {
         let collector = MockCollector()
         try collector.exporter().record(spans: 3)
         await collector.nextArrival()
         #expect(collector.batches.map(\.count) == [3])
     }
 
-    @Test func `while the collector hangs, spans beyond the capacity are dropped and counted`() async throws {
+    @Test func `While the collector hangs, spans beyond the capacity are dropped and counted`() async throws {
         let collector = MockCollector(.held)
         let exporter = try collector.exporter([
             "OTEL_BSP_MAX_QUEUE_SIZE": "8", "OTEL_BSP_MAX_EXPORT_BATCH_SIZE": "2",
@@ -59,7 +59,7 @@ struct QueueTests {
         #expect(collector.errors.first?.contains("the queue was full") == true)
     }
 
-    @Test func `a flush that times out says so, and the spans still arrive`() async throws {
+    @Test func `A flush that times out says so, and the spans still arrive`() async throws {
         let collector = MockCollector(.held)
         let exporter = try collector.exporter()
         exporter.record(spans: 1)
@@ -69,7 +69,7 @@ struct QueueTests {
         #expect(exporter.statistics.exportedSpans == 1)
     }
 
-    @Test func `a cancelled flush returns at once`() async throws {
+    @Test func `A cancelled flush returns at once`() async throws {
         let collector = MockCollector(.held)
         let exporter = try collector.exporter()
         exporter.record(spans: 1)
@@ -80,7 +80,7 @@ struct QueueTests {
         collector.release()
     }
 
-    @Test func `many threads may record and flush at once`() async throws {
+    @Test func `Many threads may record and flush at once`() async throws {
         let collector = MockCollector()
         let exporter = try collector.exporter(["OTEL_BSP_MAX_EXPORT_BATCH_SIZE": "16"])
         await withTaskGroup { group in
@@ -95,7 +95,7 @@ struct QueueTests {
         #expect(collector.batches.joined().count == 500)
     }
 
-    @Test func `a disabled exporter sends nothing`() async throws {
+    @Test func `A disabled exporter sends nothing`() async throws {
         let collector = MockCollector()
         let exporter = try collector.exporter(["OTEL_SDK_DISABLED": "TRUE", "OTEL_METRICS_EXPORTER": "otlp"])
         exporter.record(spans: 5000)
@@ -104,7 +104,7 @@ struct QueueTests {
         #expect(exporter.statistics.droppedSpans == 0)
     }
 
-    @Test func `a failed export of metrics fails the flush and is counted`() async throws {
+    @Test func `A failed export of metrics fails the flush and is counted`() async throws {
         let collector = MockCollector(.status(200, body: #"{"partialSuccess":{"rejectedDataPoints":"9"}}"#))
         let exporter = try collector.exporter(["OTEL_METRICS_EXPORTER": "otlp"])
         #expect(await exporter.flushPatiently() == false)

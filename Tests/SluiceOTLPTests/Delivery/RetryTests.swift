@@ -15,7 +15,7 @@ struct RetryTests {
         MockCollector.Answer.status(429), .status(502), .status(503), .status(504),
         .failure(.cannotConnectToHost),
     ])
-    func `a passing failure is retried with the same body`(answer: MockCollector.Answer) async throws {
+    func `A passing failure is retried with the same body`(answer: MockCollector.Answer) async throws {
         let collector = MockCollector(answer)
         let result = try await send(to: collector)
         #expect(result.isFlushed)
@@ -25,7 +25,7 @@ struct RetryTests {
     }
 
     @Test(arguments: [301, 400, 401, 404, 408, 413, 500, 501, 505])
-    func `any other failure is not retried`(status: Int) async throws {
+    func `Any other failure is not retried`(status: Int) async throws {
         let collector = MockCollector(.status(status))
         let result = try await send(3, to: collector)
         #expect(!result.isFlushed)
@@ -37,7 +37,7 @@ struct RetryTests {
     }
 
     @Test(arguments: [#""2""#, "2"])
-    func `a partial success is counted and not retried`(rejected: String) async throws {
+    func `A partial success is counted and not retried`(rejected: String) async throws {
         let body = #"{"partialSuccess":{"rejectedSpans":\#(rejected),"errorMessage":"too old"}}"#
         let collector = MockCollector(.status(200, body: body))
         let result = try await send(5, to: collector)
@@ -51,13 +51,13 @@ struct RetryTests {
     @Test(arguments: [
         "", "{}", #"{"partialSuccess":{}}"#, #"{"partialSuccess":{"rejectedSpans":"-4"}}"#, "OK",
     ])
-    func `a success that rejects nothing is a full one`(body: String) async throws {
+    func `A success that rejects nothing is a full one`(body: String) async throws {
         let collector = MockCollector(.status(200, body: body))
         #expect(try await send(to: collector).statistics.exportedSpans == 1)
         #expect(collector.errors.isEmpty)
     }
 
-    @Test func `waits double, with jitter`() async throws {
+    @Test func `Waits double, with jitter`() async throws {
         let collector = MockCollector(.status(503), .status(503), .status(503), .status(503))
         _ = try await send(to: collector, ["OTEL_BSP_EXPORT_TIMEOUT": "0"])
         #expect(collector.waits.count == 4)
@@ -67,13 +67,13 @@ struct RetryTests {
         }
     }
 
-    @Test func `the wait is the seconds in Retry-After`() async throws {
+    @Test func `The wait is the seconds in Retry-After`() async throws {
         let collector = MockCollector(.status(429, headers: ["Retry-After": "7"]))
         _ = try await send(to: collector)
         #expect(collector.waits == [.seconds(7)])
     }
 
-    @Test func `the wait lasts until the date in Retry-After`() async throws {
+    @Test func `The wait lasts until the date in Retry-After`() async throws {
         let formatter = DateFormatter()
         formatter.locale = Locale(identifier: "en_US_POSIX")
         formatter.timeZone = .gmt
@@ -86,7 +86,7 @@ struct RetryTests {
     }
 
     @Test(arguments: ["soon", "-5", "0", "nan", "Thu, 01 Jan 1970 00:00:00 GMT"])
-    func `a useless Retry-After leaves the usual wait`(header: String) async throws {
+    func `A useless Retry-After leaves the usual wait`(header: String) async throws {
         let collector = MockCollector(.status(503, headers: ["Retry-After": header]))
         _ = try await send(to: collector)
         let wait = try #require(collector.waits.first)
@@ -94,7 +94,7 @@ struct RetryTests {
     }
 
     @Test(arguments: ["3600", "1e300", "inf"])
-    func `a Retry-After beyond the retry timeout holds back the next batch, for an hour at most`(
+    func `A Retry-After beyond the retry timeout holds back the next batch, for an hour at most`(
         header: String
     ) async throws {
         let collector = MockCollector(.status(429, headers: ["Retry-After": header]))
@@ -109,7 +109,7 @@ struct RetryTests {
         #expect(exporter.statistics.exportedSpans == 1)
     }
 
-    @Test func `a batch is given up after the retry timeout, and the outage is told once`() async throws {
+    @Test func `A batch is given up after the retry timeout, and the outage is told once`() async throws {
         let busy = MockCollector.Answer.status(503, headers: ["Retry-After": "400"])
         let collector = MockCollector(busy, busy, busy, busy)
         let result = try await send(to: collector, ["OTEL_BSP_EXPORT_TIMEOUT": "1000000"])
@@ -118,20 +118,20 @@ struct RetryTests {
         #expect(collector.errors.count == 1)
     }
 
-    @Test func `a problem that returns after a success is told again`() async throws {
+    @Test func `A problem that returns after a success is told again`() async throws {
         let collector = MockCollector(.status(400), .status(400), .status(200), .status(400))
         _ = try await send(4, to: collector, ["OTEL_BSP_MAX_EXPORT_BATCH_SIZE": "1"])
         #expect(collector.errors.count == 2)
     }
 
-    @Test func `a request with no answer times out and is retried`() async throws {
+    @Test func `A request with no answer times out and is retried`() async throws {
         let collector = MockCollector(.held)
         _ = try await send(to: collector, ["OTEL_EXPORTER_OTLP_TIMEOUT": "20"])
         #expect(collector.requests.count >= 2)
         #expect(collector.errors.first?.contains("no answer in 0.02 seconds") == true)
     }
 
-    @Test func `an error holds no credentials, and the collector cannot forge a line in it`() async throws {
+    @Test func `An error holds no credentials, and the collector cannot forge a line in it`() async throws {
         let message = #"bad\nforged\u001b[2J"# + String(repeating: "x", count: 10_000)
         let collector = MockCollector(.status(400, body: #"{"message":"\#(message)"}"#))
         _ = try await send(

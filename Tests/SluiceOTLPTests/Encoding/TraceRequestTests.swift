@@ -8,7 +8,7 @@ import FoundationNetworking
 #endif
 
 struct TraceRequestTests {
-    @Test func `ids are hex, 64-bit integers are strings and enums are integers`() async throws {
+    @Test func `Ids are hex, 64-bit integers are strings and enums are integers`() async throws {
         let collector = MockCollector()
         let exporter = try collector.exporter()
         exporter.record(
@@ -31,7 +31,7 @@ struct TraceRequestTests {
         #expect(collector.batches == [[expected]])
     }
 
-    @Test func `a root span that went well has no parent and no status`() async throws {
+    @Test func `A root span that went well has no parent and no status`() async throws {
         let collector = MockCollector()
         let exporter = try collector.exporter()
         exporter.record(spans: 1)
@@ -41,7 +41,7 @@ struct TraceRequestTests {
         #expect(span["status"] == nil)
     }
 
-    @Test func `a request is a POST of bare JSON, with the headers and the resource`() async throws {
+    @Test func `A request is a POST of bare JSON, with the headers and the resource`() async throws {
         let collector = MockCollector()
         let exporter = try collector.exporter([
             "OTEL_EXPORTER_OTLP_HEADERS": "api-key=k,content-type=text/plain"

@@ -20,7 +20,7 @@ import Testing
 
     func lines() throws -> [Substring] { try String(contentsOf: url, encoding: .utf8).split(separator: "\n") }
 
-    @Test func aFileGetsTimedLinesWithNoColourAndIsPrivate() throws {
+    @Test func `A file gets timed lines with no colour and is private`() throws {
         serve(to: try .file(url))
         let lines = try lines()
         let start = #/\d\d:\d\d:\d\d\.\d{3} action Diner.Action.serve  #1 /#
@@ -30,7 +30,7 @@ import Testing
             try FileManager.default.attributesOfItem(atPath: url.path)[.posixPermissions] as? Int == 0o600)
     }
 
-    @Test func aFileIsAddedToAndALineCutOffByACrashSpoilsNoOther() throws {
+    @Test func `A file is added to and a line cut off by a crash spoils no other`() throws {
         try Data(#"{"time":"20"#.utf8).write(to: url)
         serve(to: try .file(url, format: .jsonLines))
         serve(to: try .file(url, format: .jsonLines))
@@ -38,7 +38,7 @@ import Testing
         #expect(kinds == [nil, "action", "action"])
     }
 
-    @Test func storesOnManyActorsShareAFileWithoutMixingLines() async throws {
+    @Test func `Stores on many actors share a file without mixing lines`() async throws {
         actor Room {
             func serve(to sink: LogSink) {
                 let logger = LoggerMiddleware<Diner>(to: sink)
@@ -53,14 +53,14 @@ import Testing
         #expect(try lines().map { try JSON(parsing: String($0)) }.count == 400)
     }
 
-    @Test func aFileThatCannotBeOpenedIsNamedWithTheReason() {
+    @Test func `A file that cannot be opened is named with the reason`() {
         let url = folder.appending(path: "missing/app.log")
         let error = #expect(throws: (any Error).self) { try LogSink.file(url) }
         #expect(
             error?.localizedDescription == "Cannot open \(url.path) for the log: No such file or directory.")
     }
 
-    @Test func aFailingSinkIsReportedOnceUntilItRecovers() {
+    @Test func `A failing sink is reported once until it recovers`() {
         let calls = Locked(0)
         let sink = LogSink { _ in
             let call = calls.withLock { count in
@@ -75,7 +75,7 @@ import Testing
     }
 
     #if os(Linux)
-    @Test func theDefaultSinkIsStandardErrorWithNoColourInAPipe() async {
+    @Test func `The default sink is standard error with no colour in a pipe`() async {
         let result = await #expect(processExitsWith: .success, observing: [\.standardErrorContent]) {
             await MainActor.run {
                 let store = Store(
@@ -88,7 +88,7 @@ import Testing
         #expect(text.hasSuffix("+ orders[0]\n"))
     }
 
-    @Test func aFullDiskIsReportedWithItsReason() throws {
+    @Test func `A full disk is reported with its reason`() throws {
         serve(times: 3, to: try .file(URL(filePath: "/dev/full")))
         let reason = "Cannot write to /dev/full for the log: No space left on device."
         #expect(issues == ["The logger is losing entries. \(reason)"])
@@ -98,7 +98,7 @@ import Testing
     @Test(arguments: [
         ([:], true), (["NO_COLOR": ""], true), (["NO_COLOR": "1"], false), (["TERM": "dumb"], false),
     ])
-    func aTerminalGetsColourUnlessAskedNotTo(environment: [String: String], hasColour: Bool) throws {
+    func `A terminal gets colour unless asked not to`(environment: [String: String], hasColour: Bool) throws {
         var (screen, terminal): (Int32, Int32) = (0, 0)
         var name = [CChar](repeating: 0, count: 256)
         try #require(openpty(&screen, &terminal, &name, nil, nil) == 0)

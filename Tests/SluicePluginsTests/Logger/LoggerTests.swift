@@ -21,7 +21,7 @@ import Testing
     }
 
     @Test(arguments: [true, false])
-    func oneTapReadsAsOneStoryWhereverTheLoggerStands(isFirst: Bool) async {
+    func `One tap reads as one story wherever the logger stands`(isFirst: Bool) async {
         let logger = LoggerMiddleware<Diner>(to: book.sink)
         let store = diner { isFirst ? logger <> Diner.kitchen : Diner.kitchen <> logger }
         await store.dispatchAndWait(Diner.Event.didOrder("soup"), from: Diner.tap)
@@ -38,7 +38,7 @@ import Testing
         #expect(Set(book.entries.map(\.root)) == [1])
     }
 
-    @Test func payloadsAreWrittenOnlyOnRequest() async {
+    @Test func `Payloads are written only on request`() async {
         await diner(payloads: .shown).dispatchAndWait(Diner.Event.didOrder("soup"))
         let expected = [
             #"event Diner.Event.didOrder("soup")"#, #"  effect "soup" started"#,
@@ -48,7 +48,7 @@ import Testing
         #expect(book.headlines == expected)
     }
 
-    @Test func durationsComeFromTheStoresClock() async {
+    @Test func `Durations come from the store's clock`() async {
         let store = diner {
             LoggerMiddleware(to: book.sink)
             Pipeline.on(event: Diner.Event.self) { _, context in
@@ -61,7 +61,7 @@ import Testing
         #expect(book.entries.last?.text == "  effect finished  #2 ← #1 · 3.00s")
     }
 
-    @Test func eachLevelLeavesOutTheOnesBelowIt() async {
+    @Test func `Each level leaves out the ones below it`() async {
         func headlines(at level: LogEntry.Level) async -> [String] {
             let test = LoggerTests()
             let store = test.diner(level: level)
@@ -81,7 +81,7 @@ import Testing
         #expect(await headlines(at: .error) == [error])
     }
 
-    @Test func aFilterCanLeaveOutAWholeStoryButNotItsFailures() async {
+    @Test func `A filter can leave out a whole story but not its failures`() async {
         let store = diner { $0.cause.rootType != Diner.Event.self }
         await store.dispatchAndWait(Diner.Event.didOrder("soup"))
         await store.dispatchAndWait(Diner.Event.didPay)
@@ -93,7 +93,7 @@ import Testing
     }
 
     @Test(arguments: [true, false])
-    func anIgnoredTypeIsLeftOutWithItsEffectsWhoeverElseListens(hasCompany: Bool) async {
+    func `An ignored type is left out with its effects whoever else listens`(hasCompany: Bool) async {
         let store = diner {
             LoggerMiddleware(to: book.sink, ignoring: [Diner.Event.self, Diner.Stray.self])
             if hasCompany { LoggerMiddleware(to: LogBook().sink) }
@@ -108,7 +108,7 @@ import Testing
         #expect(book.headlines == expected)
     }
 
-    @Test func oneLoggerServesAStoreThatIsDrivenFromInsideAnother() {
+    @Test func `One logger serves a store that is driven from inside another`() {
         let logger = LoggerMiddleware<Diner>(to: book.sink)
         let inner = diner { logger }
         let outer = diner {
@@ -122,7 +122,7 @@ import Testing
             ])
     }
 
-    @Test func whatIsFilteredOutIsNeverFormattedAndTakesNoCopyOfTheState() {
+    @Test func `What is filtered out is never formatted and takes no copy of the state`() {
         struct Probe: ActionProtocol, CustomReflectable {
             let looks = Locked(0)
             var customMirror: Mirror {
@@ -150,7 +150,7 @@ import Testing
         #expect(run(LoggerMiddleware(to: book.sink) { _ in false }) == [false, false])
     }
 
-    @Test func replacedAndStoppedMessagesSaySo() {
+    @Test func `Replaced and stopped messages say so`() {
         struct Doubler: ActionMiddleware {
             func handle(action: Diner.Action, context: MiddlewareContext<Diner>, next: NextAction) {
                 guard case .add = action else { return }
@@ -171,7 +171,7 @@ import Testing
         #expect(book.headlines == expected)
     }
 
-    @Test func cancelledEffectsAndWhatTheyHadQueuedAreLogged() {
+    @Test func `Cancelled effects and what they had queued are logged`() {
         let store = diner {
             LoggerMiddleware(to: book.sink)
             Pipeline.on(event: Diner.Event.self) { _, context in
@@ -186,7 +186,7 @@ import Testing
         #expect(book.headlines == expected)
     }
 
-    @Test func aRunawayChainHasABoundedIndentAndEndsInAWarning() {
+    @Test func `A runaway chain has a bounded indent and ends in a warning`() {
         let store = diner {
             LoggerMiddleware(level: .info, to: book.sink)
             Pipeline.on(event: Diner.Event.self) { event, context in context.dispatch(event) }
@@ -199,19 +199,19 @@ import Testing
     }
 
     @Test(arguments: [(Payloads.hidden, "in tables ·"), (.shown, #"in tables["window"] ·"#)])
-    func anInstanceIsNamedAndItsIDIsAPayload(payloads: Payloads, expected: String) {
+    func `An instance is named and its id is a payload`(payloads: Payloads, expected: String) {
         let store = diner(payloads: payloads)
         MiddlewareContext(store).child(Diner.tableScope, id: "window")?.trigger(Diner.TableAction.seat)
         #expect(book.text.contains(expected))
     }
 
-    @Test func aLiftedLoggerShowsTheChangesToItsPart() {
+    @Test func `A lifted logger shows the changes to its part`() {
         let store = diner { LoggerMiddleware(to: book.sink).lift(\Diner.orders) }
         store.trigger([Diner.Action.serve, Diner.Action.add("tea")])
         #expect(book.headlines == ["action Diner.Action.serve", "action Diner.Action.add", "  + [0]"])
     }
 
-    @Test func aLoggerInAScopeHearsOnlyItsInstanceToTheVeryEnd() {
+    @Test func `A logger in a scope hears only its instance to the very end`() {
         let store = diner { Pipeline(Diner.tableScope) { LoggerMiddleware(level: .debug, to: book.sink) } }
         let table = MiddlewareContext(store).child(Diner.tableScope, id: "window")
         store.trigger(Diner.Action.serve)
@@ -221,7 +221,7 @@ import Testing
         #expect(book.headlines.starts(with: expected))
     }
 
-    @Test func aUsersTextCannotForgeALineOrGrowOne() throws {
+    @Test func `A user's text cannot forge a line or grow one`() throws {
         let forgery = "x\nevent Forged\r\u{1B}[2J\u{2028}\u{202E}" + String(repeating: "y", count: 1_000_000)
         diner(payloads: .shown).trigger(Diner.Action.add(forgery))
         let entry = try #require(book.entries.first)
@@ -233,7 +233,7 @@ import Testing
         }
     }
 
-    @Test func theJSONFormHasEveryFactAsAMember() async throws {
+    @Test func `The JSON form has every fact as a member`() async throws {
         let store = diner(payloads: .shown)
         await store.dispatchAndWait(Diner.Event.didOrder("soup"), from: Diner.tap)
         await store.dispatchAndWait(Diner.Event.didPay, from: Diner.tap)

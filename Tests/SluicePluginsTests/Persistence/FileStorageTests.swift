@@ -25,7 +25,7 @@ import Testing
         try files.attributesOfItem(atPath: file.path)[.posixPermissions] as? Int
     }
 
-    @Test func itMakesMissingFoldersAndAPrivateFile() async throws {
+    @Test func `It makes missing folders and a private file`() async throws {
         let nested = folder.appending(path: "new folder/é/diary.json")
         try await write("a", to: nested)
         try await write("b", to: nested)
@@ -35,7 +35,7 @@ import Testing
         #expect(names.sorted() == [".diary.json.lock", "diary.json"])
     }
 
-    @Test func itKeepsALinkAndTheFilesPermissions() async throws {
+    @Test func `It keeps a link and the file's permissions`() async throws {
         let link = folder.appending(path: "link.json")
         try files.createSymbolicLink(atPath: link.path, withDestinationPath: "diary.json")
         try await write("a", to: link)
@@ -45,7 +45,7 @@ import Testing
         #expect(try mode(of: file) == 0o640)
     }
 
-    @Test func aSecondStoreIsToldThatTheFileIsInUse() async throws {
+    @Test func `A second store is told that the file is in use`() async throws {
         let storage = FileStorage(file)
         let first = Launch(storage)
         _ = try await first.loaded()
@@ -58,7 +58,7 @@ import Testing
         try await first.persistence.flush()
     }
 
-    @Test func aFileIsHandedOverFromAStoreThatHasJustEnded() async throws {
+    @Test func `A file is handed over from a store that has just ended`() async throws {
         for count in 0..<5 {
             let launch = Launch(FileStorage(file))
             #expect(try await launch.loaded().lines.count == count)
@@ -68,13 +68,13 @@ import Testing
         #expect(try await Launch(FileStorage(file)).loaded().lines.count == 5)
     }
 
-    @Test func whatACrashLeftBehindIsHarmless() async throws {
+    @Test func `What a crash left behind is harmless`() async throws {
         try Data("{\"form".utf8).write(to: folder.appending(path: ".diary.json.tmp"))
         try await write("a", to: file)
         #expect(try Data(contentsOf: file) == Diary.document(lines: "a"))
     }
 
-    @Test func aFileThatCouldNotBeLockedIsReadButNotSavedOverAChange() async throws {
+    @Test func `A file that could not be locked is read but not saved over a change`() async throws {
         let obstacle = folder.appending(path: ".diary.json.lock")
         try files.createDirectory(at: obstacle, withIntermediateDirectories: true)
         try Diary.document(lines: "a").write(to: file)
@@ -91,7 +91,7 @@ import Testing
         #expect(try Data(contentsOf: file) == Diary.document(lines: "a", "b"))
     }
 
-    @Test func whatIsNoFileIsRefusedByName() async throws {
+    @Test func `What is no file is refused by name`() async throws {
         let pipe = folder.appending(path: "pipe")
         try #require(mkfifo(pipe.path, 0o600) == 0)
         for url in [folder, pipe] {
@@ -102,7 +102,7 @@ import Testing
         #expect(await Launch(FileStorage(relative)).loadError()?.reason.contains("needs a file URL") == true)
     }
 
-    @Test func aHugeFileIsRefusedWithoutBeingRead() async throws {
+    @Test func `A huge file is refused without being read`() async throws {
         try Data().write(to: file)
         try #require(truncate(file.path, 1 << 36) == 0)
         #expect(

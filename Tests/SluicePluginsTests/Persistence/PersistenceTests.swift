@@ -7,7 +7,7 @@ import Testing
 @MainActor struct PersistenceTests {
     private typealias Launch = Diary.Launch
 
-    @Test func whatOneLaunchFlushedTheNextLoads() async throws {
+    @Test func `What one launch flushed the next loads`() async throws {
         let storage = MemoryStorage()
         let first = Launch(storage)
         #expect(try await first.loaded() == Diary.Pages())
@@ -16,7 +16,7 @@ import Testing
         #expect(try await Launch(storage).loaded().lines == ["a"])
     }
 
-    @Test func nothingIsWrittenWithoutAnEdit() async throws {
+    @Test func `Nothing is written without an edit`() async throws {
         let shelf = Diary.Shelf(Diary.document(lines: "a"))
         let launch = Launch(shelf)
         try await launch.persistence.flush()
@@ -25,7 +25,7 @@ import Testing
         #expect(shelf.saved == [])
     }
 
-    @Test func aFlushThrowsWhyTheSaveFailedAndCanBeTriedAgain() async throws {
+    @Test func `A flush throws why the save failed and can be tried again`() async throws {
         let shelf = Diary.Shelf()
         let launch = Launch(shelf)
         launch.write("a")
@@ -39,7 +39,7 @@ import Testing
 
     // MARK: An edit during the load
 
-    @Test func anEarlyEditIsKeptIfNothingWasSaved() async throws {
+    @Test func `An early edit is kept if nothing was saved`() async throws {
         let storage = MemoryStorage()
         let launch = Launch(storage)
         launch.write("early")
@@ -48,7 +48,7 @@ import Testing
         #expect(launch.state.errors == [])
     }
 
-    @Test func theSavedValueDisplacesAnEarlyEditAndTheAppIsHandedTheEdit() async throws {
+    @Test func `The saved value displaces an early edit and the app is handed the edit`() async throws {
         let shelf = Diary.Shelf(Diary.document(lines: "saved"))
         let rescuing = Reducer<Diary> { (diary, load: PersistenceLoad<Diary.Pages>) in
             #expect(load.displacedEdit?.lines == ["early"])
@@ -61,7 +61,9 @@ import Testing
         #expect(shelf.saved == [])
     }
 
-    @Test(arguments: [false, true]) func aMergeKeepsBothEvenIfTheStoreEndsFirst(ends: Bool) async throws {
+    @Test(arguments: [false, true]) func `A merge keeps both even if the store ends first`(ends: Bool)
+        async throws
+    {
         let storage = MemoryStorage(Diary.document(lines: "saved"))
         let launch = Launch(storage) { _, edited, saved in Diary.Pages(lines: saved.lines + edited.lines) }
         launch.write("early")
@@ -70,7 +72,7 @@ import Testing
         #expect(storage.data == Diary.document(lines: "saved", "early"))
     }
 
-    @Test func anEarlyEditOfAReleasedStoreNeverReplacesWhatWasSaved() async {
+    @Test func `An early edit of a released store never replaces what was saved`() async {
         let shelf = Diary.Shelf(Diary.document(lines: "saved"))
         let launch = Launch(shelf)
         launch.write("early")
@@ -80,7 +82,7 @@ import Testing
         await #expect(throws: CancellationError.self) { try await launch.persistence.waitUntilLoaded() }
     }
 
-    @Test func undoCannotReachBackPastTheLoad() async throws {
+    @Test func `Undo cannot reach back past the load`() async throws {
         let persistence = Diary.Persistence(\.pages, storage: MemoryStorage(Diary.document(lines: "saved")))
         let store = Store(
             initialState: Diary(), reducer: Diary.reducer <> Reducer.undo(\.pages),
@@ -93,7 +95,7 @@ import Testing
 
     // MARK: The end of the store
 
-    @Test func anUnsavedEditOutlivesItsStoreAndTheNextLaunchWaitsForIt() async throws {
+    @Test func `An unsaved edit outlives its store and the next launch waits for it`() async throws {
         let shelf = Diary.Shelf()
         for count in 0..<50 {
             let launch = Launch(shelf)
@@ -103,7 +105,7 @@ import Testing
         }
     }
 
-    @Test func aStoreCanBeReplacedByOneWithTheSameMiddleware() async throws {
+    @Test func `A store can be replaced by one with the same middleware`() async throws {
         let persistence = Diary.Persistence(\.pages, storage: MemoryStorage(), delay: .seconds(86_400))
         var store = Store(initialState: Diary(), reducer: Diary.reducer, middleware: persistence)
         try await persistence.waitUntilLoaded()
@@ -113,7 +115,7 @@ import Testing
         #expect(store.pages.lines == ["a"])
     }
 
-    @Test func aStoreReleasedOffItsActorStillSaves() async throws {
+    @Test func `A store released off its actor still saves`() async throws {
         actor Owner {
             let persistence: Diary.Persistence
             lazy var store = Store(
@@ -136,7 +138,7 @@ import Testing
 
     // MARK: Composition
 
-    @Test func twoPartsOfOneTypeAreKeptApart() async throws {
+    @Test func `Two parts of one type are kept apart`() async throws {
         struct Names: Equatable {
             var first = ""
             var last = ""
@@ -156,7 +158,7 @@ import Testing
         var right = Diary()
     }
 
-    @Test func itWorksLiftedAndBeforeOrAfterARecorderWhoseRecordingReplays() async throws {
+    @Test func `It works lifted and before or after a recorder whose recording replays`() async throws {
         for recorderFirst in [false, true] {
             let buffer = RecordingBuffer(lastEvents: 10)
             let recorder = RecorderMiddleware<[Diary]>(to: buffer, payloads: .shown)
@@ -177,7 +179,7 @@ import Testing
         }
     }
 
-    @Test func eachRowHasItsOwnStorageAndSavesWhenItLeaves() async throws {
+    @Test func `Each row has its own storage and saves when it leaves`() async throws {
         struct Close: ActionProtocol {}
         struct Library {
             var diaries = [0: Diary(), 1: Diary(pages: Diary.Pages(stars: 1))]
@@ -207,7 +209,7 @@ import Testing
 
     // MARK: Mistakes
 
-    @Test func withoutItsReducerItNeverWrites() async {
+    @Test func `Without its reducer it never writes`() async {
         let shelf = Diary.Shelf(Diary.document(lines: "saved"))
         let launch = Launch(shelf, reducer: Diary.writing <> Diary.reporting)
         launch.store?.allowUntaken(PersistenceLoad<Diary.Pages>.self)
@@ -219,7 +221,7 @@ import Testing
         #expect(shelf.saved == [])
     }
 
-    @Test func aFeatureLiftedTwiceWithNoScopeNeverSavesOneValueOverTheOther() async {
+    @Test func `A feature lifted twice with no scope never saves one value over the other`() async {
         let shelves = [
             Diary.Shelf(Diary.document(lines: "left")), Diary.Shelf(Diary.document(lines: "right")),
         ]
@@ -232,7 +234,7 @@ import Testing
         #expect(shelves.flatMap(\.saved) == [])
     }
 
-    @Test func anErrorThatNothingTakesIsReportedWithItsCause() async {
+    @Test func `An error that nothing takes is reported with its cause`() async {
         let launch = Launch(MemoryStorage(Data("{".utf8)), reducer: Reducer.persistence(\.pages))
         var issues: [String] = []
         launch.store?.onIssue = { if $0.kind == .middleware { issues.append($0.description) } }
@@ -241,7 +243,7 @@ import Testing
         #expect(issues.joined().contains("line 1, column 2: the text ends too early"))
     }
 
-    @Test func waitingForMiddlewareThatNoStoreHasThrows() async {
+    @Test func `Waiting for middleware that no store has throws`() async {
         let persistence = Diary.Persistence(\.pages, storage: MemoryStorage())
         await #expect(throws: PersistenceError.self) { try await persistence.flush() }
     }

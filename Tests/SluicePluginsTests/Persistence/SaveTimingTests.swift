@@ -22,7 +22,7 @@ struct SaveTimingTests {
         Diary.Shelf(initial) { [clock] in try await clock.sleep(for: .seconds(2)) }
     }
 
-    @Test func aBurstIsOneSaveAndLeavesNothingRunning() {
+    @Test func `A burst is one save and leaves nothing running`() {
         let shelf = Diary.Shelf()
         let store = makeStore(shelf)
         for line in ["a", "b", "c"] { store.dispatch(Diary.Write(line)) }
@@ -33,7 +33,7 @@ struct SaveTimingTests {
         #expect(!store.hasRunningEffects)
     }
 
-    @Test func constantChangeDoesNotPutTheSaveOff() {
+    @Test func `Constant change does not put the save off`() {
         let shelf = Diary.Shelf()
         let store = makeStore(shelf)
         for _ in 0..<50 {
@@ -44,7 +44,7 @@ struct SaveTimingTests {
         #expect(shelf.saved.last?.count { $0 == UInt8(ascii: ",") } == 50 + 4)
     }
 
-    @Test func anEditDuringASlowSaveIsSavedAfterIt() {
+    @Test func `An edit during a slow save is saved after it`() {
         let shelf = slowShelf()
         let store = makeStore(shelf)
         store.advance(by: .seconds(2))
@@ -55,7 +55,7 @@ struct SaveTimingTests {
         #expect(shelf.saved == [Diary.document(lines: "a"), Diary.document(lines: "a", "b")])
     }
 
-    @Test func nothingIsWrittenDuringASlowLoad() {
+    @Test func `Nothing is written during a slow load`() {
         let shelf = slowShelf(Diary.document(lines: "saved"))
         let store = makeStore(shelf) { Diary.Pages(lines: $2.lines + $1.lines) }
         store.dispatch(Diary.Write("early"))
@@ -65,7 +65,7 @@ struct SaveTimingTests {
         #expect(shelf.saved == [Diary.document(lines: "saved", "early")])
     }
 
-    @Test func aFailedSaveIsReportedOnceAndTriedUntilItSucceeds() {
+    @Test func `A failed save is reported once and tried until it succeeds`() {
         let shelf = Diary.Shelf()
         let recovering = Reducer<Diary> { (diary, _: PersistenceRecovery) in diary.errors = [] }
         let store = makeStore(shelf, reducer: Diary.reducer <> recovering)
@@ -82,7 +82,7 @@ struct SaveTimingTests {
         #expect(!store.hasRunningEffects)
     }
 
-    @Test func aSaveThatTheStoresEndCutsShortIsMadeAgain() async throws {
+    @Test func `A save that the store's end cuts short is made again`() async throws {
         let calls = Locked(0)
         let shelf = Diary.Shelf { [clock] in
             let call = calls.withLock { count in

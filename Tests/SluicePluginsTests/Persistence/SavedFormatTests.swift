@@ -38,12 +38,12 @@ import Testing
 
     // MARK: Reading
 
-    @Test func theFixtureOfVersionOneIsReadAndWrittenWithItsSecret() async throws {
+    @Test func `The fixture of version one is read and written with its secret`() async throws {
         #expect(try await Launch(MemoryStorage(fixture)).loaded() == Diary.fixturePages)
         #expect(try await save(Diary.fixturePages) == fixture)
     }
 
-    @Test func aFileAsPeopleSaveItReadsAsACleanOne() async throws {
+    @Test func `A file as people save it reads as a clean one`() async throws {
         let value = #"{"stars": 3.0, "pin": "0451", "lines": ["Buy milk", "Caf\u00e9 \"Ω\" \ud83c\udfac"]}"#
         let texts = [
             "\u{FEFF}" + fixtureText, "\r\n\r\n" + fixtureText.replacing(",", with: ",\r\n\t") + "\r\n",
@@ -55,7 +55,8 @@ import Testing
         }
     }
 
-    @Test(arguments: ["", "\n", "\u{FEFF}\r\n"]) func aBlankFileHoldsNothing(text: String) async throws {
+    @Test(arguments: ["", "\n", "\u{FEFF}\r\n"]) func `A blank file holds nothing`(text: String) async throws
+    {
         #expect(try await Launch(MemoryStorage(Data(text.utf8))).loaded() == Diary.Pages())
     }
 
@@ -77,18 +78,18 @@ import Testing
             "newerVersion: it has format version 2, and this version of Sluice reads only up to 1"
         ),
     ])
-    func damageIsNamedAndNeverOverwritten(old: String, new: String, expected: String) async {
+    func `Damage is named and never overwritten`(old: String, new: String, expected: String) async {
         #expect(await refusal(of: Data(fixtureText.replacing(old, with: new).utf8)) == expected)
     }
 
-    @Test func dataBeyondTheLimitsIsRefused() async {
+    @Test func `Data beyond the limits is refused`() async {
         let deep = await refusal(of: Diary.document(String(repeating: "[", count: 100_000)))
         #expect(deep.hasSuffix("nested more than 128 deep"))
         let large = await refusal(of: Data(count: (64 << 20) + 1))
         #expect(large == "unreadable: it is larger than the limit of 64 MiB")
     }
 
-    @Test func aMutatedFileIsEitherReadOrRefusedAndKept() async {
+    @Test func `A mutated file is either read or refused and kept`() async {
         let rounds = ProcessInfo.processInfo.environment["SLUICE_STRESS"] == "1" ? 100_000 : 1_000
         let pieces = [
             "{", "}", "[", "]", "\"", ",", ":", "\\u", "\\ud800", "null", "-", "e999", "0", "\0", ".",
@@ -120,7 +121,7 @@ import Testing
         #expect((1..<rounds / 2).contains(read))
     }
 
-    @Test func aSavedNilIsAValue() async throws {
+    @Test func `A saved nil is a value`() async throws {
         let persistence = PersistenceMiddleware(\Int?.self, storage: MemoryStorage(Diary.document("null")))
         let store = Store(initialState: 7, reducer: Reducer.persistence(\.self), middleware: persistence)
         try await persistence.waitUntilLoaded()
@@ -129,11 +130,11 @@ import Testing
 
     // MARK: Writing
 
-    @Test func numbersThatJSONLacksAreSaved() async throws {
+    @Test func `Numbers that JSON lacks are saved`() async throws {
         #expect(try await save([Double.infinity, 0.1]) == Diary.document(#"["Infinity",0.1]"#))
     }
 
-    @Test func aValueThatCouldNotBeReadBackIsNotSaved() async {
+    @Test func `A value that could not be read back is not saved`() async {
         struct Tree: Codable, Equatable { var children: [Tree] = [] }
         let tree = (0..<65).reduce(Tree()) { tree, _ in Tree(children: [tree]) }
         let error = await #expect(throws: PersistenceError.self) { try await save(tree) }
@@ -150,7 +151,9 @@ import Testing
     }
 
     @Test(arguments: [(1, #""a;b""#), (2, #"["a","b"]"#)])
-    func migrationsRunStepByStepAndTheNextSaveHasTheNewSchema(schema: Int, value: String) async throws {
+    func `Migrations run step by step and the next save has the new schema`(schema: Int, value: String)
+        async throws
+    {
         let shelf = Diary.Shelf(Diary.document(value, schema: schema))
         let launch = Launch(shelf, migrations: [Self.wrapping, Self.splitting])
         try await launch.persistence.flush()
@@ -159,7 +162,7 @@ import Testing
         #expect(shelf.saved == [Diary.document(#"{"lines":["a","b","c"],"pin":"","stars":0}"#, schema: 3)])
     }
 
-    @Test func aMigrationThatCannotRunIsNamed() async {
+    @Test func `A migration that cannot run is named`() async {
         let old = Diary.document(#""a""#)
         let missing = await refusal(of: old, migrations: [Self.wrapping])
         #expect(missing == "migrationFailed: there is no migration from schema version 1")
@@ -171,7 +174,7 @@ import Testing
         )
     }
 
-    @Test func aSecretNeverAppearsInAnError() async {
+    @Test func `A secret never appears in an error`() async {
         enum Rejection: Error { case weakPin(String) }
         let rejecting = PersistenceMigration(from: 1) { (pages: Diary.Pages) -> Int in
             throw Rejection.weakPin(pages.pin)

@@ -84,7 +84,7 @@ import Testing
         ]
     }
 
-    @Test func byDefaultNoOutputHasAnyPayload() async throws {
+    @Test func `By default no output has any payload`() async throws {
         for (output, text) in try await pluginOutputs(.hidden) {
             #expect(text.contains(output == "diff" ? "byName" : "Stray"), "\(output) is empty")
             #expect(!text.contains(Self.name), "\(output)")
@@ -92,7 +92,7 @@ import Testing
         }
     }
 
-    @Test func withPayloadsShownNoOutputHasTheSecret() async throws {
+    @Test func `With payloads shown no output has the secret`() async throws {
         for (output, text) in try await pluginOutputs(.shown) {
             let takesPayloads = output != "metrics" && output != "issues"
             #expect(text.contains(Self.name) == takesPayloads, "\(output)")
@@ -119,14 +119,14 @@ import Testing
         (#"{"byName":{"lovelace":1,"lovelace":2}}"#, "the same key twice"),
         (#"{"lovelace":hunter2}"#, "expected a value"),
     ])
-    func noReportOfADamagedFileHasAnyPayload(value: String, cause: String) async {
+    func `No report of a damaged file has any payload`(value: String, cause: String) async {
         let reports = await persistenceReports(loading: value)
         #expect(reports.contains(cause))
         #expect(!reports.contains(Self.name))
         #expect(!reports.contains(Self.password))
     }
 
-    @Test func noReportOfAThrownErrorHasAnyPayload() async {
+    @Test func `No report of a thrown error has any payload`() async {
         let throwing = PersistenceMigration(from: 1) { (_: Int) -> Vault in throw Login() }
         let reports = await persistenceReports(loading: "1", migration: throwing)
         #expect(reports.contains("Login was thrown"))
@@ -134,7 +134,7 @@ import Testing
         #expect(!reports.contains(Self.password))
     }
 
-    @Test func noTestFailureHasTheSecret() {
+    @Test func `No test failure has the secret`() {
         let capture = FailureCapture()
         var trace = ""
         FailureCapture.$current.withValue(capture) {

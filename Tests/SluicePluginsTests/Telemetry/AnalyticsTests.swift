@@ -15,7 +15,7 @@ private struct Shared: Tracked, EventProtocol {
 
     private func track(_ entry: String) { entries.append(entry) }
 
-    @Test func `chosen events are tracked with the state that the user acted on, and all are passed on`() {
+    @Test func `Chosen events are tracked with the state that the user acted on, and all are passed on`() {
         let analytics = AnalyticsMiddleware(to: track) { (event: Shop.Event, total: Int) in
             if case .trigger = event { "buy at \(total)" } else { nil }
         }
@@ -27,7 +27,7 @@ private struct Shared: Tracked, EventProtocol {
         #expect(store.state.total == 6)
     }
 
-    @Test func `a protocol chooses a family of events`() {
+    @Test func `A protocol chooses a family of events`() {
         let store = Shop.store(
             AnalyticsMiddleware(to: track) { (event: any Tracked & EventProtocol, _) in
                 event.trackingName

@@ -10,7 +10,7 @@ import Testing
         Shop.store(MetricsMiddleware(to: metrics, timesReducers: true), watch: watch)
     }
 
-    @Test func `messages are counted by type`() {
+    @Test func `Messages are counted by type`() {
         let store = makeStore()
         store.dispatch(Shop.Event.trigger([.add(1), .add(2)]))
         store.trigger(Shop.Action.add(3))
@@ -18,7 +18,7 @@ import Testing
         #expect(metrics.snapshot.actions.mapValues(\.handled) == ["Shop.Action": 3])
     }
 
-    @Test func `a message's time includes subscribers, and its time reducing does not`() throws {
+    @Test func `A message's time includes subscribers, and its time reducing does not`() throws {
         let store = makeStore()
         let subscription = store.subscribe { _ in watch.advance(by: .seconds(2)) }
         store.trigger(Shop.Action.work(.milliseconds(250)))
@@ -28,13 +28,13 @@ import Testing
         #expect(action.reducing.sum == 0.25)
     }
 
-    @Test func `reducers are timed only on request`() {
+    @Test func `Reducers are timed only on request`() {
         Shop.store(MetricsMiddleware(to: metrics)).trigger(Shop.Action.add(1))
         #expect(metrics.snapshot.actions["Shop.Action"]?.reducing.count == 0)
         #expect(!metrics.snapshot.prometheusText.contains("sluice_reduce"))
     }
 
-    @Test func `an action is counted as it was sent, whatever middleware makes of it`() throws {
+    @Test func `An action is counted as it was sent, whatever middleware makes of it`() throws {
         struct Twice: ActionMiddleware {
             func handle(action: Shop.Action, context: MiddlewareContext<Shop.State>, next: NextAction) {
                 guard case .work = action else { return }
@@ -50,7 +50,7 @@ import Testing
         #expect(action.reducing.sum == 2)
     }
 
-    @Test func `a value on a bound is in that bucket, and one above every bound is in the last`() throws {
+    @Test func `A value on a bound is in that bucket, and one above every bound is in the last`() throws {
         let store = makeStore()
         let times: [Duration] = [.microseconds(1), .nanoseconds(1_001), .milliseconds(16), .seconds(100)]
         store.trigger(times.map(Shop.Action.work))
@@ -59,13 +59,13 @@ import Testing
         #expect(filled == [1e-6, 5e-6, 0.016, .infinity])
     }
 
-    @Test func `the queue depth is how many others were waiting`() {
+    @Test func `The queue depth is how many others were waiting`() {
         makeStore().dispatch(Shop.Event.trigger([.add(1), .add(1), .add(1)]))
         #expect(metrics.snapshot.queueDepth.count == 4)
         #expect(metrics.snapshot.queueDepth.sum == 3)
     }
 
-    @Test func `effects are counted by outcome and timed`() async throws {
+    @Test func `Effects are counted by outcome and timed`() async throws {
         let store = makeStore()
         await store.dispatchAndWait(Shop.Event.run(.run { [watch] _ in watch.advance(by: .seconds(3)) }))
         await store.dispatchAndWait(Shop.Event.signIn(user: "ann", password: Secret("")))
@@ -78,7 +78,7 @@ import Testing
         withExtendedLifetime(store) {}
     }
 
-    @Test func `an action that a cancel takes back is counted as dropped`() {
+    @Test func `An action that a cancel takes back is counted as dropped`() {
         let cancelling = Pipeline<Shop.State>.on(event: Shop.Event.self) { _, context in
             context.run(.merge(.just(Shop.Action.add(1)), .untilCancelled)).cancel()
         }
@@ -87,7 +87,7 @@ import Testing
         #expect(metrics.snapshot.actions["Shop.Action"]?.handled == 0)
     }
 
-    @Test func `a released store leaves no effect running`() async {
+    @Test func `A released store leaves no effect running`() async {
         var store: Store? = makeStore()
         let handle = store?.run(.untilCancelled)
         #expect(metrics.snapshot.effects["(none)"]?.running == 1)
@@ -97,7 +97,7 @@ import Testing
         #expect(metrics.snapshot.effects["(none)"]?.running == 0)
     }
 
-    @Test func `types beyond the limit are counted together, in every store`() {
+    @Test func `Types beyond the limit are counted together, in every store`() {
         struct Numbered<Number>: EventProtocol {}
         let metrics = StoreMetrics(maxTypes: 1)
         let takeAll = Pipeline<Shop.State>.on(event: (any EventProtocol).self) { _, context in
@@ -110,7 +110,7 @@ import Testing
         #expect(metrics.snapshot.events.mapValues(\.handled) == ["Shop.Event": 2, "(other)": 2])
     }
 
-    @Test func `one pipeline in two stores keeps their effects apart`() {
+    @Test func `One pipeline in two stores keeps their effects apart`() {
         let middleware = MetricsMiddleware<Shop.State>(to: metrics)
         let stores = [Shop.store(middleware), Shop.store(middleware)]
         for handle in stores.map({ $0.run(.untilCancelled) }) { handle.cancel() }
@@ -118,14 +118,14 @@ import Testing
         withExtendedLifetime(stores) {}
     }
 
-    @Test func `in a scope it counts that scope's messages alone`() throws {
+    @Test func `In a scope it counts that scope's messages alone`() throws {
         let store = Shop.store(Pipeline(Shop.rows) { MetricsMiddleware(to: metrics) })
         store.dispatch(Shop.Event.look)
         try #require(store.child(Shop.rows, id: "ann@example.com")).dispatch(Shop.Event.look)
         #expect(metrics.snapshot.events["Shop.Event"]?.handled == 1)
     }
 
-    @Test func `a thousand stores on their own actors share one sink while it is read`() async {
+    @Test func `A thousand stores on their own actors share one sink while it is read`() async {
         actor Till {
             func sell(into metrics: StoreMetrics) {
                 let store = Shop.store(MetricsMiddleware(to: metrics), on: self)
@@ -164,7 +164,7 @@ import Testing
         #expect(text.hasSuffix("\n"))
     }
 
-    @Test func `a quote in a type's name is escaped in Prometheus text`() {
+    @Test func `A quote in a type's name is escaped in Prometheus text`() {
         struct `Say "hi"`: EventProtocol {}
         let store = makeStore()
         store.onIssue = { _ in }

@@ -6,7 +6,7 @@ private let span = "00f067aa0ba902b7"
 
 struct TraceparentTests {
     @Test(arguments: [("01", true), ("00", false)])
-    func `a header reads back as it was written`(flags: String, isSampled: Bool) throws {
+    func `A header reads back as it was written`(flags: String, isSampled: Bool) throws {
         let header = "00-\(trace)-\(span)-\(flags)"
         let parsed = try #require(Traceparent(header))
         #expect(parsed.traceID == trace)
@@ -15,7 +15,7 @@ struct TraceparentTests {
         #expect(parsed.description == header)
     }
 
-    @Test func `a later version with more fields and flags is understood`() {
+    @Test func `A later version with more fields and flags is understood`() {
         #expect(Traceparent("02-\(trace)-\(span)-09-more")?.description == "00-\(trace)-\(span)-01")
     }
 
@@ -24,7 +24,7 @@ struct TraceparentTests {
         "00-\(trace.uppercased())-\(span)-01", "00-\(trace)-+0f067aa0ba902b7-01", "00-\(trace)-f067-01",
         "00-00000000000000000000000000000000-\(span)-01", "00-\(trace)-0000000000000000-01",
     ])
-    func `an invalid header is refused`(header: String) {
+    func `An invalid header is refused`(header: String) {
         #expect(Traceparent(header) == nil)
     }
 }

@@ -25,7 +25,7 @@ import Testing
         try #require(spans.first { $0.name == name })
     }
 
-    @Test func `an event is one trace, with its actions and effects below it`() async {
+    @Test func `An event is one trace, with its actions and effects below it`() async {
         let store = Shop.store(tracing())
         await store.dispatchAndWait(Shop.Event.run(.run { await $0(Shop.Action.add(1)) }))
         store.dispatch(Shop.Event.trigger([.add(1)]))
@@ -40,19 +40,19 @@ import Testing
         #expect(traceCount == 2)
     }
 
-    @Test func `an event that middleware sends stays in the trace of the tap`() {
+    @Test func `An event that middleware sends stays in the trace of the tap`() {
         Shop.store(tracing()).dispatch(Shop.Event.forward(.look))
         #expect(paths == ["Shop.Event.forward", "Shop.Event.forward > Shop.Event.look"])
         #expect(traceCount == 1)
     }
 
-    @Test func `each message of a detached effect begins a trace`() {
+    @Test func `Each message of a detached effect begins a trace`() {
         Shop.store(tracing()).dispatch(Shop.Event.runDetached(.just(Shop.Action.add(1), Shop.Action.add(2))))
         #expect(paths == ["Shop.Event.runDetached", "effect", "Shop.Action.add"])
         #expect(traceCount == 4)
     }
 
-    @Test func `spans are timed by the store's clock and dated by the time of day`() throws {
+    @Test func `Spans are timed by the store's clock and dated by the time of day`() throws {
         Shop.store(tracing(), watch: watch).dispatch(Shop.Event.trigger([.work(.seconds(2)), .add(1)]))
         let work = try span("Shop.Action.work")
         #expect(work.duration == .seconds(2))
@@ -61,7 +61,7 @@ import Testing
         #expect(abs(age) < 600)
     }
 
-    @Test func `the first span says where the event was sent`() throws {
+    @Test func `The first span says where the event was sent`() throws {
         Shop.store(tracing()).dispatch(Shop.Event.look, from: CallSite(fileID: "App/View.swift", line: 12))
         let expected: [String: TraceSpan.Value] = [
             "sluice.kind": .string("event"), "sluice.outcome": .string("handled"),
@@ -70,7 +70,7 @@ import Testing
         #expect(try span("Shop.Event.look").attributes == expected)
     }
 
-    @Test func `every body of an effect reads the traceparent of its span`() async throws {
+    @Test func `Every body of an effect reads the traceparent of its span`() async throws {
         let seen = Locked<[Traceparent?]>([])
         let note: @Sendable () -> Void = { seen.withLock { $0.append(.current) } }
         let sequence = ActionStream.from(
@@ -88,7 +88,7 @@ import Testing
         #expect(Traceparent.current == nil)
     }
 
-    @Test func `an effect of a trace that is not sampled still has a traceparent, which says so`() async {
+    @Test func `An effect of a trace that is not sampled still has a traceparent, which says so`() async {
         let seen = Locked<Traceparent?>(nil)
         let store = Shop.store(tracing(sampling: 0))
         await store.dispatchAndWait(Shop.Event.run(.run { _ in seen.withLock { $0 = .current } }))
@@ -96,7 +96,7 @@ import Testing
         #expect(spans.isEmpty)
     }
 
-    @Test func `sampling keeps its share of traces, each one whole`() {
+    @Test func `Sampling keeps its share of traces, each one whole`() {
         let store = Shop.store(tracing(sampling: 0.25))
         for _ in 1...2_000 { store.dispatch(Shop.Event.run(.just(Shop.Action.add(1)))) }
         // More than seven standard deviations either way.
@@ -105,7 +105,7 @@ import Testing
     }
 
     @Test(arguments: [10, -1, Double.nan])
-    func `a share that is not from 0 to 1 is reported`(sampling: Double) {
+    func `A share that is not from 0 to 1 is reported`(sampling: Double) {
         let store = Shop.store(Pipeline.empty)
         var issues: [String] = []
         store.onIssue = { issues.append($0.description) }
@@ -113,14 +113,14 @@ import Testing
         #expect(issues.first?.contains("must be from 0 to 1") == true)
     }
 
-    @Test func `one pipeline in two stores gives different ids`() {
+    @Test func `One pipeline in two stores gives different ids`() {
         let middleware = tracing()
         for _ in 1...2 { Shop.store(middleware).dispatch(Shop.Event.look) }
         #expect(traceCount == 2)
         #expect(Set(spans.map(\.context.spanID)).count == 2)
     }
 
-    @Test func `a failure is an error, and a cancellation is not`() async throws {
+    @Test func `A failure is an error, and a cancellation is not`() async throws {
         let store = Shop.store(tracing())
         await store.dispatchAndWait(Shop.Event.signIn(user: "ann", password: Secret("")))
         store.run(.untilCancelled).cancel()
@@ -129,7 +129,7 @@ import Testing
         #expect(try span("effect").attributes["sluice.outcome"] == .string("cancelled"))
     }
 
-    @Test func `a dropped action has a span that says why`() throws {
+    @Test func `A dropped action has a span that says why`() throws {
         let cancelling = Pipeline<Shop.State>.on(event: Shop.Event.self) { _, context in
             context.run(.merge(.just(Shop.Action.add(1)), .untilCancelled)).cancel()
         }
@@ -139,7 +139,7 @@ import Testing
     }
 
     @Test(arguments: [Payloads.hidden, .shown])
-    func `values and ids appear only on request, and a secret never does`(payloads: Payloads) async throws {
+    func `Values and ids appear only on request, and a secret never does`(payloads: Payloads) async throws {
         let store = Shop.store(tracing(payloads: payloads) <> Pipeline(Shop.rows) { Pipeline.empty })
         let row = try #require(store.child(Shop.rows, id: "ann@example.com"))
         await row.dispatchAndWait(Shop.Event.signIn(user: "annabel", password: Secret("hunter2")))

@@ -40,12 +40,12 @@ import Testing
         return store.state
     }
 
-    @Test func tickNIsDueAtTheStartPlusNIntervalsHoweverLongEachTakes() async {
+    @Test func `Tick n is due at the start plus n intervals however long each takes`() async {
         let arrivals = await arrivals(1000, .merge) { _ in .milliseconds(300) }
         #expect(arrivals == (1...1000).map { Arrival(number: $0, milliseconds: $0 * 1000) })
     }
 
-    @Test func afterAStallMissedTicksAreMergedAndTheBeatIsKept() async {
+    @Test func `After a stall missed ticks are merged and the beat is kept`() async {
         let arrivals = await arrivals(3, .merge) { $0.number == 1 ? .milliseconds(3500) : .zero }
         let expected = [
             Arrival(number: 1, milliseconds: 1000), Arrival(number: 4, count: 3, milliseconds: 4500),
@@ -54,7 +54,7 @@ import Testing
         #expect(arrivals == expected)
     }
 
-    @Test func afterAStallMissedTicksAreAllDeliveredOnRequest() async {
+    @Test func `After a stall missed ticks are all delivered on request`() async {
         let arrivals = await arrivals(5, .deliverAll) { $0.number == 1 ? .milliseconds(3500) : .zero }
         let times = [1000, 4500, 4500, 4500, 5000]
         #expect(arrivals == zip(1..., times).map { Arrival(number: $0, milliseconds: $1) })

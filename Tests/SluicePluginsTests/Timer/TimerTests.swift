@@ -59,7 +59,7 @@ struct TimerTests {
 
     // MARK: By messages
 
-    @Test func aOneShotTimerTicksOnceAndLeavesNothingRunning() {
+    @Test func `A one-shot timer ticks once and leaves nothing running`() {
         let store = oven()
         store.trigger(TimerAction.start("a", once(3)))
         store.advance(by: .seconds(3) - .nanoseconds(1))
@@ -69,7 +69,7 @@ struct TimerTests {
         #expect(!store.hasRunningEffects)
     }
 
-    @Test func timersOfDifferentNamesRunAndStopApart() {
+    @Test func `Timers of different names run and stop apart`() {
         let store = oven()
         store.trigger(TimerAction.start("a", every(2)))
         store.trigger(TimerAction.start("b", every(5, "b")))
@@ -79,7 +79,7 @@ struct TimerTests {
         #expect(store.state.rings == ["a@2", "a@4", "b@5", "b@10"])
     }
 
-    @Test func startingANameAgainReplacesItsTimer() {
+    @Test func `Starting a name again replaces its timer`() {
         let store = oven()
         store.trigger(TimerAction.start("a", once(3)))
         store.advance(by: .seconds(2))
@@ -88,7 +88,7 @@ struct TimerTests {
         #expect(store.state.rings == ["b@5"])
     }
 
-    @Test func aTimerCanSendAnEventAndBeStartedAgainByIt() {
+    @Test func `A timer can send an event and be started again by it`() {
         let store = oven {
             TimerMiddleware()
             Pipeline.on(event: Rang.self) { event, context in
@@ -103,7 +103,7 @@ struct TimerTests {
         #expect(store.state.rings == ["0@0", "1@1", "2@3", "3@6"])
     }
 
-    @Test func noTickArrivesAfterAStopEvenOneDueAtTheSameMoment() {
+    @Test func `No tick arrives after a stop, even one due at the same moment`() {
         let store = oven {
             TimerMiddleware()
             Pipeline.on(event: Rang.self) { _, context in context.trigger(TimerAction.stop("a")) }
@@ -115,7 +115,7 @@ struct TimerTests {
         #expect(!store.hasRunningEffects)
     }
 
-    @Test func aPauseKeepsTheTimeLeftAndTheNumbering() {
+    @Test func `A pause keeps the time left and the numbering`() {
         let store = oven()
         let plan = TimerPlan.every(.seconds(5), trigger: { Action.ring("\($0.number)x\($0.count)") })
         store.trigger(TimerAction.start("a", plan))
@@ -131,7 +131,7 @@ struct TimerTests {
         #expect(store.state.rings == ["1x1@5", "2x1@110", "3x1@115"])
     }
 
-    @Test func aTimerThatWasStoppedOrHasRungCannotBeResumed() {
+    @Test func `A timer that was stopped or has rung cannot be resumed`() {
         let store = oven()
         store.trigger(TimerAction.start("rung", once(1)))
         store.trigger(TimerAction.start("stopped", every(5, "b")))
@@ -144,7 +144,7 @@ struct TimerTests {
     }
 
     @Test(arguments: [(0, "zero"), (-1, "negative"), (Int.max, "out of range")])
-    func aBadIntervalIsAClearErrorAndLeavesTheOldTimerRunning(seconds: Int, fault: String) {
+    func `A bad interval is a clear error and leaves the old timer running`(seconds: Int, fault: String) {
         let store = oven()
         store.trigger(TimerAction.start("a", once(1)))
         let plan = TimerPlan.every(.seconds(seconds), dispatch: Rang(), fileID: "App/Oven.swift", line: 8)
@@ -158,7 +158,7 @@ struct TimerTests {
         #expect(store.state.rings == ["a@1"])
     }
 
-    @Test func eachTickBeginsAChainOfItsOwn() async {
+    @Test func `Each tick begins a chain of its own`() async {
         var depths: [Int?] = []
         let store = oven {
             TimerMiddleware()
@@ -172,7 +172,7 @@ struct TimerTests {
 
     // MARK: By the state
 
-    @Test func aTimerRunsWhileTheStateSaysSoAndStartsAfresh() {
+    @Test func `A timer runs while the state says so and starts afresh`() {
         let store = oven(Oven(isOpen: true)) { TimerMiddleware(every(3), while: \.isOpen) }
         store.advance(by: .seconds(4))
         store.trigger(Action.setOpen(false))
@@ -183,7 +183,7 @@ struct TimerTests {
         #expect(store.state.rings == ["a@3", "a@13", "a@16"])
     }
 
-    @Test func aTimerStartsAfreshWhenItsIDChanges() {
+    @Test func `A timer starts afresh when its id changes`() {
         let store = oven(Oven(seconds: 2)) { TimerMiddleware(while: \.seconds) { every($0) } }
         store.advance(by: .seconds(3))
         store.trigger(Action.setSeconds(10))
@@ -194,7 +194,7 @@ struct TimerTests {
         #expect(store.state.rings == ["a@2", "a@13"])
     }
 
-    @Test func theStateCanPauseATimerEvenFromItsStart() {
+    @Test func `The state can pause a timer even from its start`() {
         let store = oven(Oven(isOpen: true)) { TimerMiddleware(once(5), pausedWhile: \.isOpen) }
         for isOpen in [false, true, false] {
             store.advance(by: .seconds(3))
@@ -204,7 +204,7 @@ struct TimerTests {
         #expect(store.state.rings == ["a@11"])
     }
 
-    @Test func severalTimerMiddlewaresWorkSideBySideAndLifted() {
+    @Test func `Several timer middlewares work side by side and lifted`() {
         let store = oven(Oven(isOpen: true)) {
             TimerMiddleware(every(3))
             TimerMiddleware<Bool>(every(4, "b"), while: { $0 }).lift(\Oven.isOpen)
@@ -215,7 +215,7 @@ struct TimerTests {
         #expect(store.state.rings == ["a@3", "b@4", "c@5", "a@6"])
     }
 
-    @Test func timersAreLoggedByNameAndWithNoAddress() {
+    @Test func `Timers are logged by name and with no address`() {
         let book = LogBook()
         let store = oven { LoggerMiddleware(payloads: .shown, to: book.sink) <> TimerMiddleware(every(1)) }
         store.trigger(TimerAction.start("a", once(3)))
@@ -227,14 +227,14 @@ struct TimerTests {
         #expect(book.headlines == expected)
     }
 
-    @Test func aTestCanTellPlansApartByTimingAndByMessage() {
+    @Test func `A test can tell plans apart by timing and by message`() {
         #expect(!ValueDiff.differs(every(1), .every(.seconds(1), trigger: Action.ring("a"))))
         for other in [every(2), every(1, "b"), once(1)] { #expect(ValueDiff.differs(every(1), other)) }
     }
 
     // MARK: In instances
 
-    @Test func oneMiddlewareServesManyStoresApart() {
+    @Test func `One middleware serves many stores apart`() {
         let timers = TimerMiddleware<Oven>()
         let stores = [oven { timers }, oven { timers }]
         for store in stores { store.trigger(TimerAction.start("a", once(1))) }
@@ -243,7 +243,7 @@ struct TimerTests {
         #expect(stores.map(\.state.rings) == [[], ["a@1"]])
     }
 
-    @Test func eachInstanceHasItsOwnTimersWhichEndWithIt() {
+    @Test func `Each instance has its own timers which end with it`() {
         let store = oven {
             TimerMiddleware()
             Pipeline(trays) { TimerMiddleware() }
@@ -259,7 +259,7 @@ struct TimerTests {
         #expect(!store.hasRunningEffects)
     }
 
-    @Test func anInstanceWithNoTimerMiddlewareIsToldSo() {
+    @Test func `An instance with no timer middleware is told so`() {
         let store = oven()
         store.trigger(TimerAction.start("a", once(1)), in: .child(trays, id: 1))
         let issue = store.expectIssue(.middleware)

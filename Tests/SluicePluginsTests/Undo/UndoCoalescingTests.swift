@@ -18,14 +18,14 @@ struct UndoCoalescingTests {
         return store.state.shapes.joined()
     }
 
-    @Test func typingIsOneStepUntilAPause() {
+    @Test func `Typing is one step until a pause`() {
         for letter in ["a", "b", "c"] { type(letter, after: 999) }
         type("d", after: 1_000)
         type("e")
         #expect([undo(), undo()] == ["abc", ""])
     }
 
-    @Test func anotherKeyOrAnotherStepEndsTheTyping() {
+    @Test func `Another key or another step ends the typing`() {
         type("a")
         type("b", in: 1)
         store.draw(.add("-"))
@@ -33,7 +33,7 @@ struct UndoCoalescingTests {
         #expect([undo(), undo(), undo(), undo()] == ["ab-", "ab", "a", ""])
     }
 
-    @Test func typingAfterARedoIsANewStep() {
+    @Test func `Typing after a redo is a new step`() {
         type("a")
         _ = undo()
         store.dispatch(UndoEvent.redo)
@@ -41,7 +41,7 @@ struct UndoCoalescingTests {
         #expect(undo() == "a")
     }
 
-    @Test func anIgnoredActionDoesNotEndTheTyping() {
+    @Test func `An ignored action does not end the typing`() {
         type("a")
         store.draw(.sync("x"))
         type("b")

@@ -33,7 +33,7 @@ import Testing
 
     // MARK: Steps
 
-    @Test func oneStepIsOneEventWithAllItsActions() {
+    @Test func `One step is one event with all its actions`() {
         let store = makeStore()
         store.draw(.add("a"), .add("b"), .zoom)
         store.draw(.add("c"))
@@ -43,7 +43,7 @@ import Testing
         #expect(store.shapes == ["a", "b"])
     }
 
-    @Test func eventsAndEffectsThatAnEventCausedJoinItsStep() async {
+    @Test func `Events and effects that an event caused join its step`() async {
         struct Paste: EventProtocol {}
         let store = makeStore(
             also: .on(event: Paste.self) { _, context in
@@ -55,14 +55,14 @@ import Testing
         #expect(unwind(store) == [[]])
     }
 
-    @Test func anEventThatLeavesThePartAsItWasIsNoStep() {
+    @Test func `An event that leaves the part as it was is no step`() {
         let store = makeStore()
         store.draw(.zoom)
         store.draw(.add("a"), .remove("a"))
         #expect(store.history == UndoStatus())
     }
 
-    @Test func aNewEditEndsRedo() {
+    @Test func `A new edit ends redo`() {
         let store = makeStore()
         store.draw(.add("a"))
         store.dispatch(UndoEvent.undo)
@@ -72,14 +72,14 @@ import Testing
         #expect(!store.history.canRedo)
     }
 
-    @Test(arguments: [-1, 0, 1, 3]) func theHistoryIsBounded(limit: Int) {
+    @Test(arguments: [-1, 0, 1, 3]) func `The history is bounded`(limit: Int) {
         let store = makeStore(limit: limit)
         for number in 1...5 { store.draw(.add("\(number)")) }
         #expect(unwind(store).count == max(limit, 0))
         #expect(store.shapes.count == 5 - max(limit, 0))
     }
 
-    @Test func clearingForgetsBothStacksAndKeepsTheState() {
+    @Test func `Clearing forgets both stacks and keeps the state`() {
         let store = makeStore()
         store.draw(.add("a"))
         store.draw(.add("b"))
@@ -87,7 +87,7 @@ import Testing
         #expect(store.state == Sketch(shapes: ["a"]))
     }
 
-    @Test func theStatusCanBeObserved() {
+    @Test func `The status can be observed`() {
         let store = makeStore()
         var seen: [[Bool]] = []
         let subscription = store.subscribe(to: \.history) { seen.append([$0.canUndo, $0.canRedo]) }
@@ -100,7 +100,7 @@ import Testing
 
     // MARK: Changes that are not the user's
 
-    @Test func anIgnoredActionAddsNoStepAndKeepsRedo() {
+    @Test func `An ignored action adds no step and keeps redo`() {
         let store = makeStore()
         store.draw(.add("a"))
         store.dispatch(UndoEvent.undo)
@@ -110,7 +110,7 @@ import Testing
         #expect(store.history == UndoStatus(canRedo: true))
     }
 
-    @Test func applyingTheDifferenceKeepsAnIgnoredChangeEvenInTheMiddleOfAStep() {
+    @Test func `Applying the difference keeps an ignored change even in the middle of a step`() {
         let store = makeStore(reducer: Sketch.differencing)
         store.draw(.add("a"), .sync("x"), .add("b"))
         store.draw(.sync("y"))
@@ -119,7 +119,7 @@ import Testing
         #expect(store.shapes == ["x", "y", "a", "b"])
     }
 
-    @Test func whatTheAppDoesBecauseOfAnUndoIsNoStep() {
+    @Test func `What the app does because of an undo is no step`() {
         let store = makeStore(
             also: .after(action: UndoAction<Sketch, [String]>.self) { action, context in
                 if case .undo = action { context.trigger(Sketch.Action.add("tidied")) }
@@ -131,7 +131,7 @@ import Testing
 
     // MARK: Late replies
 
-    @Test func aReplyAfterAnUndoIsReducedAndIsNoStep() {
+    @Test func `A reply after an undo is reduced and is no step`() {
         let replies = Replies()
         let store = makeStore(also: replies.middleware)
         store.draw(.add("a"))
@@ -144,7 +144,7 @@ import Testing
         #expect(unwind(store) == [["reply"]])
     }
 
-    @Test func aReplyAfterARedoJoinsItsStepAgain() {
+    @Test func `A reply after a redo joins its step again`() {
         let replies = Replies()
         let store = makeStore(also: replies.middleware)
         store.draw(.add("a"))
@@ -154,7 +154,7 @@ import Testing
         #expect(unwind(store) == [[]])
     }
 
-    @Test func aReplyAfterALaterStepIsAStepOfItsOwnAndKeepsRedo() {
+    @Test func `A reply after a later step is a step of its own and keeps redo`() {
         let replies = Replies()
         let store = makeStore(also: replies.middleware)
         for shape in ["a", "b", "c"] { store.draw(.add(shape)) }
@@ -171,7 +171,7 @@ import Testing
         var right = Sketch()
     }
 
-    @Test(arguments: [false, true]) func itWorksLiftedAndInAnyOrder(undoFirst: Bool) {
+    @Test(arguments: [false, true]) func `It works lifted and in any order`(undoFirst: Bool) {
         let pipeline = undoFirst ? Sketch.undo() <> Sketch.gestures : Sketch.gestures <> Sketch.undo()
         let store = Store(
             initialState: Desk(), reducer: Sketch.reducer.lift(\Desk.left), middleware: pipeline.lift(\.left))
@@ -181,7 +181,7 @@ import Testing
         #expect(store.left.shapes == ["a"])
     }
 
-    @Test func eachInstanceHasItsOwnHistoryAndSoHasTheirParent() {
+    @Test func `Each instance has its own history and so has their parent`() {
         struct Page {
             var notes: [String] = []
             var sketch = Sketch()
@@ -209,7 +209,7 @@ import Testing
         #expect(store.notes == [])
     }
 
-    @Test func aCommandFromAnInstanceWithNoHistoryIsReported() {
+    @Test func `A command from an instance with no history is reported`() {
         let scope = Scope(\Desk.right)
         let store = Store(
             initialState: Desk(), reducer: Reducer.undo(\Desk.left), middleware: UndoMiddleware(\Desk.left))
@@ -220,7 +220,7 @@ import Testing
         #expect(issues.joined().contains("came from right"))
     }
 
-    @Test func thePartMayHoldTheStatus() {
+    @Test func `The part may hold the status`() {
         let store = Store(
             initialState: Sketch(), reducer: Sketch.editing <> Reducer.undo(\.self, status: \.history),
             middleware: Sketch.gestures <> UndoMiddleware(\Sketch.self))
@@ -230,7 +230,7 @@ import Testing
         #expect(store.state == Sketch(history: UndoStatus(canRedo: true)))
     }
 
-    @Test func storesThatShareAPipelineDoNotShareAHistory() {
+    @Test func `Stores that share a pipeline do not share a history`() {
         let pipeline = Sketch.gestures <> Sketch.undo()
         let first = Store(initialState: Sketch(), reducer: Sketch.reducer, middleware: pipeline)
         let second = Store(initialState: Sketch(), reducer: Sketch.reducer, middleware: pipeline)
@@ -241,7 +241,7 @@ import Testing
         #expect(unwind(second) == [["b"], []])
     }
 
-    @Test func itIsFreedWithItsStore() {
+    @Test func `It is freed with its store`() {
         final class Witness {}
         weak var weakWitness: Witness?
         do {
@@ -254,7 +254,7 @@ import Testing
         #expect(weakWitness == nil)
     }
 
-    @Test func aRecordingOfUndoReplays() throws {
+    @Test func `A recording of undo replays`() throws {
         let buffer = RecordingBuffer(lastEvents: 100)
         let store = makeStore(also: Pipeline { RecorderMiddleware(to: buffer, payloads: .shown) })
         store.draw(.add("a"))
@@ -264,7 +264,7 @@ import Testing
         #expect(try replay.finalState() == store.state)
     }
 
-    @Test func randomCommandsAgreeWithAListOfSnapshots() {
+    @Test func `Random commands agree with a list of snapshots`() {
         var random = SplitMix(seed: 6)
         let store = makeStore(limit: 5)
         var (snapshots, position) = ([[String]()], 0)

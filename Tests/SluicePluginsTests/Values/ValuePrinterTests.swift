@@ -32,7 +32,7 @@ struct ValuePrinterTests {
 
     let printer = ValuePrinter(payloads: .shown)
 
-    @Test func valuesReadAsTheyAreWritten() {
+    @Test func `Values read as they are written`() {
         #expect(printer.describe(Movie(title: "Up")) == #"Movie(title: "Up", year: nil)"#)
         #expect(
             printer.describe(Step.open(Movie(title: "", year: 1))) == #"Step.open(Movie(title: "", year: 1))"#
@@ -45,7 +45,7 @@ struct ValuePrinterTests {
         #expect(printer.describe(1..<3) == "Range<Int>(lowerBound: 1, upperBound: 3)")
     }
 
-    @Test func hiddenPayloadsLeaveOnlyNames() {
+    @Test func `Hidden payloads leave only names`() {
         let printer = ValuePrinter()
         #expect(printer.describe(Step.open(Movie(title: "Up"))) == "Step.open")
         #expect(printer.describe(Step.stop) == "Step.stop")
@@ -54,7 +54,7 @@ struct ValuePrinterTests {
         #expect(printer.describe(["Up": 1]) == "Dictionary<String, Int>")
     }
 
-    @Test func aSecretIsMaskedWhereverItIs() {
+    @Test func `A secret is masked wherever it is`() {
         let secret = Secret("hunter2")
         #expect(printer.describe(Step.signIn(name: "ada", secret)) == #"Step.signIn(name: "ada", <secret>)"#)
         #expect(printer.describe([secret: Optional(secret)]) == "[<secret>: <secret>]")
@@ -62,7 +62,7 @@ struct ValuePrinterTests {
         #expect(!printer.describe(AnyHashable(secret)).contains("hunter2"))
     }
 
-    @Test func foundationValuesAreLeaves() throws {
+    @Test func `Foundation values are leaves`() throws {
         let id = try #require(UUID(uuidString: "00000000-0000-0000-0000-000000000001"))
         let url = try #require(URL(string: "https://example.com/a"))
         #expect(printer.describe(Date(timeIntervalSince1970: 1.5)) == "1970-01-01T00:00:01.500Z")
@@ -73,17 +73,17 @@ struct ValuePrinterTests {
         #expect(printer.describe(URLError(.timedOut)).contains("NSURLErrorDomain, code: -1001"))
     }
 
-    @Test func setsAndDictionariesHaveAStableOrder() {
+    @Test func `Sets and dictionaries have a stable order`() {
         #expect(printer.describe(Set(1...1000)) == "[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, … 990 more]")
         #expect(printer.describe(["b": 2, "c": 3, "a": 1]) == #"["a": 1, "b": 2, "c": 3]"#)
         #expect(printer.describe(Set([[3], [1], [2]])) == "[[1], [2], [3]]")
     }
 
-    @Test func textCannotLeaveItsQuotesOrItsLine() {
+    @Test func `Text cannot leave its quotes or its line`() {
         #expect(printer.describe("a\", b: \"\n\u{1B}\\") == #""a\", b: \"\n\u{1B}\\""#)
     }
 
-    @Test func depthWidthAndLengthAreBounded() {
+    @Test func `Depth, width and length are bounded`() {
         let printer = ValuePrinter(payloads: .shown, maxDepth: 2, maxWidth: 2, maxLength: 30)
         #expect(printer.describe(Step.then(.then(.then(.stop)))) == "Step.then(.then(.then(…)))")
         #expect(printer.describe(Array(0..<100_000)) == "[0, 1, … 99998 more]")
@@ -93,13 +93,13 @@ struct ValuePrinterTests {
         #expect(printer.describe([oneHugeCharacter, oneHugeCharacter]).unicodeScalars.count == 31)
     }
 
-    @Test func limitsBelowZeroAreZero() {
+    @Test func `Limits below zero are zero`() {
         let printer = ValuePrinter(payloads: .shown, maxDepth: -1, maxWidth: -1, maxLength: -1)
         #expect(printer.describe(["a"]) == "…")
         #expect(printer.diff(from: "ab", to: "ac", maxChanges: -1).description == "… and more")
     }
 
-    @Test func cyclesEnd() {
+    @Test func `Cycles end`() {
         let nodes = (0..<30).map { _ in Node() }
         defer { for node in nodes { node.links = [] } }
         nodes[0].links = [nodes[0]]
@@ -108,7 +108,7 @@ struct ValuePrinterTests {
         #expect(printer.describe(nodes).count == 401)
     }
 
-    @Test func machineryStaysClosed() {
+    @Test func `Machinery stays closed`() {
         #expect(printer.describe(Model()) == "Model(count: 1)")
         #expect(printer.describe(Vault()) == "Vault")
     }
