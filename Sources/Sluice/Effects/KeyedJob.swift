@@ -52,9 +52,9 @@ final class Lane {
     /// A loop rather than recursion, so that a long queue of streams that end at once does not overflow the stack.
     func giveTurns() {
         if exchange(&isHeld, with: true) { return }
-        while let next = waiting.first, next.isOver || turnsTaken < next.limit {
+        while let next = waiting.first, next.isDoomed || turnsTaken < next.limit {
             _ = waiting.removeFirst()
-            if next.isOver { continue }
+            if next.isDoomed { continue }
             turnsTaken += 1
             next.takeTurn()
         }
@@ -92,6 +92,9 @@ class KeyedJob: WrappingJob {
         }
         if !isOver { launch(stream) }
     }
+
+    /// True also when a job above has ended and has yet to get round to cancelling this one.
+    final var isDoomed: Bool { sequence(first: self as Job, next: \.parent).contains(where: \.isOver) }
 
     final func takeTurn() {
         hasTurn = true

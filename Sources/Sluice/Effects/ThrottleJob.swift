@@ -41,8 +41,9 @@ final class ThrottleJob: KeyedJob {
             }
         }
         guard edges != .leading else { return }
+        hold(message, from: source, in: window)
+        // Last, because the old holder's end can make its stream go on and send again.
         if holder !== self { holder?.letGo() }
-        if !isOver { hold(message, from: source, in: window) }
     }
 
     override func afterDelivery(_ work: @escaping () -> Void) {
@@ -73,7 +74,7 @@ final class ThrottleJob: KeyedJob {
 
     /// Forgets the held message, and ends if that was all it was waiting for.
     private func letGo() {
-        held.take()?.window.holder = nil
+        if let window = held.take()?.window, window.holder === self { window.holder = nil }
         timer.take()?.abandon()
         for work in exchange(&afterHolding, with: []) { super.afterDelivery(work) }
         if hasStreamFinished { end(.finished) }

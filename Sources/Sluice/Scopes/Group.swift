@@ -81,8 +81,9 @@ final class Group<Child, ID: Hashable & Sendable>: AnyGroup {
     }
 
     override func reconcile(_ turnover: inout Turnover) {
-        turnover.touched += attended
         let before = remembered.take()
+        guard parent.isAlive else { return }
+        turnover.touched += attended
         if canEnd || order.isEmpty { match(members(), before: before, &turnover) }
         for instance in attended {
             for group in instance.groups { group.reconcile(&turnover) }

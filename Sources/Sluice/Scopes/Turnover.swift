@@ -26,13 +26,15 @@ struct Turnover {
         }
     }
 
-    /// The groups whose state a reducer of `owner` can write, other than those that lead to `owner`.
+    /// The groups whose members a reducer of `owner` can change, outermost first, since those may end the others.
     private func groups(exposedTo reducer: BoundReducer, of owner: Instance) -> [AnyGroup] {
         var exposed = owner.groups.filter { $0.footprint.overlaps(reducer.footprint) }
         var instance = owner
         while let parent = instance.parent {
-            if let own = instance.group, own.overlapsSibling {
-                exposed += parent.groups.filter { $0 !== own && $0.footprint.overlaps(own.footprint) }
+            // A setter or a `didSet` can answer an edit of one row by removing or moving any.
+            if let own = instance.group, own.overlapsSibling || !own.footprint.isExact {
+                let others = parent.groups.filter { $0 !== own && $0.footprint.overlaps(own.footprint) }
+                exposed = (own.footprint.isExact ? [] : [own]) + others + exposed
             }
             instance = parent
         }

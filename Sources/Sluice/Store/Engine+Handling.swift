@@ -140,6 +140,15 @@ extension Engine {
     private func reducing(
         _ action: any ActionProtocol, along route: Route, from sender: Instance, _ body: () -> Void
     ) {
-        if route.interest == .reducing { monitoringReduction(of: action, from: sender, body) } else { body() }
+        func guarded() {
+            isReducing = true
+            body()
+            isReducing = false
+        }
+        if route.interest == .reducing {
+            monitoringReduction(of: action, from: sender, guarded)
+        } else {
+            guarded()
+        }
     }
 }

@@ -98,6 +98,7 @@ final class Engine {
     @exclusivity(unchecked) private var latestOccasion: Occasion?
     @exclusivity(unchecked) private var pinnedOccasion: Pinned<Occasion>?
     @exclusivity(unchecked) private var occasionID: Cause.ID = 0
+    @exclusivity(unchecked) var isReducing = false
     var isReportingDrop = false
     private var hasReportedRunaway = false
     @exclusivity(unchecked) private var latestEvent: (id: Cause.ID, event: any EventProtocol)?
@@ -122,6 +123,13 @@ final class Engine {
         guard isOpen else { return false }
         // A round is synchronous, so the thread that runs it is on the actor.
         return busyThread == Platform.currentThread || isolation.check()
+    }
+
+    /// The check that Swift would make on a stored property: the state is half written while a reducer has it.
+    @inline(__always) func checkRead() {
+        if isReducing {
+            fatalError("Sluice: the state was read while a reducer was changing it, perhaps by a deinit.")
+        }
     }
 
     @inline(__always) func nextID() -> Cause.ID {
@@ -283,10 +291,10 @@ final class Engine {
         closed.store(true, ordering: .relaxed)
         tasks.cancelAll()
         mailbox.close()
-        // With the actor gone nothing else can be running, and asking after its executor would be unsafe.
+        // With the actor gone, nothing else can be running.
         guard let actor = isolation.actor, !isolation.isCertainlyCurrent else { return whenIdle(tearDown) }
+        let engine = ActorBound(self)
         withExtendedLifetime(actor) {
-            let engine = ActorBound(self)
             isolation.schedule { _ in engine.value.whenIdle(engine.value.tearDown) }
         }
     }

@@ -17,12 +17,14 @@ final class Isolation: @unchecked Sendable {
     /// The main actor is held strongly: a weak reference would slow down every retain of it, in the whole program.
     private let mainActor: (any Actor)?
     private let executor: UnownedSerialExecutor
+    private let hasCustomExecutor: Bool
     /// Where tasks run while they are off the actor. Only the test kit sets it.
     let taskExecutor: (any TaskExecutor)?
 
     init(_ actor: any Actor, taskExecutor: (any TaskExecutor)?) {
         mainActor = actor === MainActor.shared ? actor : nil
         executor = actor.unownedExecutor
+        hasCustomExecutor = mainActor == nil && !ExecutorProbe.isDefaultActor(executor)
         self.taskExecutor = taskExecutor
         if mainActor == nil { weakActor = actor }
     }
@@ -30,7 +32,12 @@ final class Isolation: @unchecked Sendable {
     var actor: (any Actor)? { mainActor ?? weakActor }
 
     /// True only on the actor. It can be false there too, in a plain callback on the actor's queue.
-    @inline(__always) var isCertainlyCurrent: Bool { ExecutorProbe.isCurrent(executor) }
+    @inline(__always) var isCertainlyCurrent: Bool {
+        if !hasCustomExecutor { return ExecutorProbe.isCurrent(executor) }
+        // The runtime calls into a custom executor, which may have gone with its actor.
+        guard let actor = weakActor else { return false }
+        return withExtendedLifetime(actor) { ExecutorProbe.isCurrent(executor) }
+    }
 
     /// Stops the program if the caller is off the actor. Returns false if the actor is gone.
     @inline(__always) func check() -> Bool { isCertainlyCurrent || trapIfOffTheActorAndSuggestTheInbox() }
@@ -97,9 +104,13 @@ private enum ExecutorProbe {
         return function?(words.identity, words.implementation, 0) ?? false
     }
 
+    static func isDefaultActor(_ executor: UnownedSerialExecutor) -> Bool {
+        unsafeBitCast(executor, to: Words.self).implementation == 0
+    }
+
     /// Given that `isCurrent` said no. A custom executor may still vouch for the caller, so it is never certain.
     static func isCertainlyOff(_ actor: any Actor) -> Bool {
         if actor === MainActor.shared { return DispatchQueue.getSpecific(key: mainQueueKey) == nil }
-        return function != nil && unsafeBitCast(actor.unownedExecutor, to: Words.self).implementation == 0
+        return function != nil && isDefaultActor(actor.unownedExecutor)
     }
 }

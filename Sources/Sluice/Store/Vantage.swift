@@ -1,7 +1,7 @@
 /// The home of a store's state.
 ///
 /// It is a pointer rather than a property so that parts can be read without copying the whole. Only reducers write
-/// through it, and nothing else of the user's runs while they do. It lives as long as the engine, which every reader
+/// through it, and a read meanwhile is refused. It lives as long as the engine, which every reader
 /// holds.
 final class StateStorage<State> {
     let pointer = UnsafeMutablePointer<State>.allocate(capacity: 1)
@@ -39,7 +39,7 @@ final class Vantage<State> {
 
     /// The state for a caller that might be anywhere.
     var checkedState: State {
-        instance.engine.checkActor()
+        if instance.engine.checkActor() { instance.engine.checkRead() }
         return state
     }
 

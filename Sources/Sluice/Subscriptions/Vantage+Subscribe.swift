@@ -6,6 +6,7 @@ extension Vantage {
             observer(state)
             return StateSubscription()
         }
+        engine.checkRead()
         let notify = lending(to: observer)
         let subscriber = instance.subscribe(to: onlyIfTouched ? footprint : nil, notify)
         // Inside a round, what the observer sends waits until it returns.

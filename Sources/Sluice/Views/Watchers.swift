@@ -79,6 +79,7 @@ extension Vantage {
     /// The state, noted as a dependency of the view that is being drawn.
     func observedState(comparing isComparing: Bool) -> State {
         guard instance.isReachable() else { return state }
+        instance.engine.checkRead()
         let state = state
         watcher(comparing: isComparing).didRead(state)
         return state

@@ -128,6 +128,12 @@ struct PolicyTests {
         #expect(timeline.text == "+b@0 !a@10 c@20")
     }
 
+    @Test func `A branch that waits its turn does not start while its merge is being stopped`() {
+        let (first, second) = (ActionStream.job("a", taking: 100), ActionStream.word("b"))
+        timeline.run(.merge(first.queued(id: 1), second.queued(id: 1), .failure("c", after: 10)))
+        #expect(timeline.text == "+a@0 !c@10")
+    }
+
     @Test func `An effect can send an event as well as an action, under the same cancellation promise`() {
         func events(_ text: String) -> ActionStream {
             let later = ActionStream.run { send in

@@ -66,6 +66,13 @@ struct ThrottleTests {
         #expect(timeline.text == "a@0 b@100 c@100")
     }
 
+    @Test func `A stream that goes on when its held message is replaced still waits for the window`() {
+        timeline.run(
+            throttled(.word("a")), .concat(throttled(.word("b")), throttled(.word("c"))),
+            throttled(.word("d")))
+        #expect(timeline.text == "a@0 c@100")
+    }
+
     @Test func `An error is not throttled`() {
         timeline.run(throttled(.concat(.word("a"), .failure("b", after: 10))))
         #expect(timeline.text == "a@0 !b@10")

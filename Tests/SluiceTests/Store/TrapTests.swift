@@ -95,4 +95,63 @@ struct TrapTests {
         await store.inbox.dispatchAndWait(Tap("end"))
         #expect(store.state == ["store", "context", "end"])
     }
+
+    @Test func `Reading the state while a reducer has it stops the program rather than show it half written`()
+        async
+    {
+        let result = await #expect(processExitsWith: .failure, observing: [\.standardErrorContent]) {
+            await MainActor.run {
+                let context = Unchecked<MiddlewareContext<Int>>(nil)
+                let store = Store(
+                    initialState: 0,
+                    reducer: Reducer { (count, _: Note) in count = context.value?.state ?? 0 })
+                context.value = MiddlewareContext(store)
+                store.trigger(Note(""))
+            }
+        }
+        let text = String(decoding: result?.standardErrorContent ?? [], as: UTF8.self)
+        #expect(text.contains("while a reducer was changing it"))
+    }
+
+    @Test
+    func `A context that is used while its actor and that actor's executor are being freed does nothing`()
+        async
+    {
+        final class QueueExecutor: SerialExecutor {
+            let queue = DispatchQueue(label: "host")
+
+            func enqueue(_ job: consuming ExecutorJob) {
+                let (job, executor) = (UnownedJob(job), asUnownedSerialExecutor())
+                queue.async { job.runSynchronously(on: executor) }
+            }
+        }
+        final class LastWords {
+            let context: MiddlewareContext<Notes>
+            let heard: AsyncStream<Notes>.Continuation
+
+            init(_ context: MiddlewareContext<Notes>, heard: AsyncStream<Notes>.Continuation) {
+                (self.context, self.heard) = (context, heard)
+            }
+
+            deinit {
+                context.trigger(Note("late"))
+                heard.yield(context.state)
+            }
+        }
+        actor Host {
+            let executor = QueueExecutor()
+            var lastWords: LastWords?
+            lazy var store = Store(initialState: [], reducer: .notes, on: self)
+
+            nonisolated var unownedExecutor: UnownedSerialExecutor { executor.asUnownedSerialExecutor() }
+
+            func prepare(_ heard: AsyncStream<Notes>.Continuation) {
+                lastWords = LastWords(MiddlewareContext(store), heard: heard)
+            }
+        }
+        let (states, heard) = AsyncStream.makeStream(of: Notes.self)
+        await Host().prepare(heard)
+        let last = await states.first { _ in true }
+        #expect(last == [])
+    }
 }
