@@ -149,6 +149,22 @@ import Testing
         #expect(router.path == ["home", "task", "home", "callback"])
     }
 
+    @Test func `A role may come from a subclass or a conditional conformance`() {
+        class Base: EventMiddleware {
+            func handle(event: Tap, context: MiddlewareContext<Notes>, next: NextEvent) {
+                context.trigger(Note(event.name))
+            }
+        }
+        final class Shouting: Base, ActionMiddleware {
+            func handle(action: Note, context: MiddlewareContext<Notes>, next: NextAction) {
+                next(Note(action.text.uppercased()))
+            }
+        }
+        let stores = [makeNotebook { Shouting() }, makeNotebook { Decorator(base: Base()) }]
+        for store in stores { store.dispatch(Tap("hi")) }
+        #expect(stores.map(\.state) == [["HI"], ["hi"]])
+    }
+
     @Test func `A middleware can be tried by hand with the context of a store`() {
         struct Greeter: EventMiddleware {
             func handle(event: Tap, context: MiddlewareContext<Notes>, next: NextEvent) {
@@ -161,5 +177,17 @@ import Testing
         Greeter().handle(event: Tap("Ada"), context: MiddlewareContext(store)) { passed = $0 as? Tap }
         #expect(passed == Tap("Ada"))
         #expect(store.state == ["hello Ada"])
+    }
+}
+
+private struct Decorator<Base: Middleware>: Middleware {
+    let base: Base
+
+    func start(context: MiddlewareContext<Base.State>) { base.start(context: context) }
+}
+
+extension Decorator: EventMiddleware where Base: EventMiddleware {
+    func handle(event: Base.HandledEvent, context: MiddlewareContext<Base.State>, next: NextEvent) {
+        base.handle(event: event, context: context, next: next)
     }
 }
