@@ -4,24 +4,11 @@ import Testing
 private struct Ping: EventProtocol {}
 private struct Pong: ActionProtocol {}
 
-private class Answering: EventMiddleware {
+private struct Answering: EventMiddleware {
     func handle(event: Ping, context: MiddlewareContext<Int>, next: NextEvent) { context.trigger(Pong()) }
 }
 
-private final class AlsoCounting: Answering, ActionMiddleware {
-    var actions = 0
-
-    func handle(action: Pong, context: MiddlewareContext<Int>, next: NextAction) { actions += 1 }
-}
-
-@MainActor struct RoleTests {
-    @Test("A role that only a subclass adopts is played")
-    func subclassRole() {
-        let middleware = AlsoCounting()
-        Store(initialState: 0, reducer: .empty, middleware: middleware).dispatch(Ping())
-        #expect(middleware.actions == 1)
-    }
-
+@MainActor struct MisaddressedActionTests {
     @Test("An action that misses its scope is told where its reducer is")
     func scopeHint() {
         struct App { var count = 0 }
