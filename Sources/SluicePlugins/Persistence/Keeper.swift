@@ -177,11 +177,11 @@ final class Keeper<Part: Codable & Equatable & Sendable>: Sendable {
     // MARK: Ending
 
     /// Writes what is unsaved and closes the storage, in a task that outlives the store.
-    func end() {
+    func end(on executor: (any TaskExecutor)?) {
         progress.withLock { $0.hasEnded = true }
         loadIsOver.open()
         let earlier = Handover.begin(isClosed, at: location)
-        Task.detached { [self] in
+        Task.detached(executorPreference: executor) { [self] in
             try? await earlier?.wait()
             await writeLast()
             await archive.close()

@@ -103,7 +103,7 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
         context.allowUntaken(PersistenceRecovery.self)
 
         let context = context.detached()
-        let watch = Watch(keeper)
+        let watch = Watch(keeper, executor: context.taskExecutor)
         watch.subscription = context.subscribe(to: part) { value in
             watch.keeper.note(value)
             scheduleSave(watch.keeper, context)
@@ -151,10 +151,14 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
     /// Only the observer holds this, so it is freed when the instance ends, even if the app keeps the middleware.
     private final class Watch {
         let keeper: Keeper<Part>
+        let executor: (any TaskExecutor)?
         var subscription: StateSubscription?
 
-        init(_ keeper: Keeper<Part>) { self.keeper = keeper }
+        init(_ keeper: Keeper<Part>, executor: (any TaskExecutor)?) {
+            self.keeper = keeper
+            self.executor = executor
+        }
 
-        deinit { keeper.end() }
+        deinit { keeper.end(on: executor) }
     }
 }

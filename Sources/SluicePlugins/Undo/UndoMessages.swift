@@ -13,9 +13,9 @@ public enum UndoEvent: EventProtocol, Hashable, Codable {
 /// Whether there is anything to undo or redo. Keep one in the state, and name it to `Reducer.undo`.
 public struct UndoStatus: Hashable, Codable, Sendable {
     /// Whether ``UndoEvent/undo`` would do anything.
-    public let canUndo: Bool
+    public var canUndo: Bool
     /// Whether ``UndoEvent/redo`` would do anything.
-    public let canRedo: Bool
+    public var canRedo: Bool
 
     /// Creates a status: by default, that of an empty history.
     public init(canUndo: Bool = false, canRedo: Bool = false) {

@@ -27,7 +27,7 @@ public func expectReplay<State: Codable>(
             fail("\(path) holds no action that reached the reducers, so it tests nothing.")
         }
     } catch {
-        fail("\(path) cannot be replayed: \(error)")
+        fail("The recording cannot be replayed: \(error)")
     }
 }
 
