@@ -15,7 +15,7 @@ actor Room {
     }
 
     /// What a connection holds. Any thread may send to it, without awaiting.
-    var inbox: Inbox { store.inbox }
+    var inbox: StoreInbox { store.inbox }
 
     /// The game, once its last round is over.
     func result() async -> Game {

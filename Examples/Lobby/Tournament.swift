@@ -23,7 +23,7 @@ package struct Tournament: Sendable {
     package func play() async -> [Total] {
         let metrics = StoreMetrics()
         let lobby = (0..<rooms).map { _ in Room(rounds: rounds, metrics: metrics) }
-        var inboxes: [Inbox] = []
+        var inboxes: [StoreInbox] = []
         for room in lobby { inboxes.append(await room.inbox) }
 
         await withDiscardingTaskGroup { [inboxes] group in
@@ -40,7 +40,7 @@ package struct Tournament: Sendable {
         return totals(of: games, metrics.snapshot)
     }
 
-    private func play(as player: Int, in inboxes: [Inbox]) async {
+    private func play(as player: Int, in inboxes: [StoreInbox]) async {
         await withCheckedContinuation { done in
             Thread.detachNewThread {
                 for inbox in inboxes { inbox.dispatch(PlayerEvent.didJoin(player: player)) }

@@ -20,7 +20,7 @@ enum Releases: Scenario {
 
     /// What outlives a store.
     private struct Survivors: Sendable {
-        let inbox: Inbox
+        let inbox: StoreInbox
         let getState: GetState<Int>
         let counts: AsyncStream<Int>
         let subscription: StateSubscription

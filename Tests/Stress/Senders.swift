@@ -41,7 +41,7 @@ enum Senders: Scenario {
         check(calls == callsBefore, "a subscriber was called after its subscription had ended.")
     }
 
-    private static func sending(as sender: Int, to inbox: Inbox, seed: UInt64) -> @Sendable () -> Void {
+    private static func sending(as sender: Int, to inbox: StoreInbox, seed: UInt64) -> @Sendable () -> Void {
         {
             var random = SplitMix(seed: seed)
             for number in 0..<messages {

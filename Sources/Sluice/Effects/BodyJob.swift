@@ -59,9 +59,9 @@ final class BodyJob: Job, Recipient {
     var hasInbox: Bool { madeInbox.load(ordering: .acquiring) }
 
     /// Safe from any thread.
-    func makeInbox() -> Inbox {
+    func makeInbox() -> StoreInbox {
         madeInbox.store(true, ordering: .releasing)
-        return Inbox(mailbox: engine.mailbox, recipient: self)
+        return StoreInbox(mailbox: engine.mailbox, recipient: self)
     }
 
     func isDueToYield() -> Bool {

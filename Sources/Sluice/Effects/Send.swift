@@ -19,7 +19,7 @@ public struct Send: Sendable {
     public var clock: StoreClock { job.value.run.instance.engine.clock }
 
     /// For callbacks, which cannot await: it sends synchronously, and ends with the run.
-    public var inbox: Inbox { job.value.makeInbox() }
+    public var inbox: StoreInbox { job.value.makeInbox() }
 
     /// Triggers a batch, and then lets other work have the actor.
     nonisolated(nonsending) func callAsFunction(all actions: [any ActionProtocol]) async {

@@ -21,7 +21,7 @@ struct Installation {
 
     /// Adds a middleware in every role that it has adopted.
     mutating func add<Base: Middleware>(_ base: Base, at vantage: Vantage<Base.State>) {
-        let base = base.forNewStore()
+        let base = base.forNewInstance()
         // A subclass or a conditional conformance can adopt a protocol after its role was settled as nil.
         let roles = [
             base.eventRole ?? (base as? any EventMiddleware<Base.State>)?.adoptedEventRole,

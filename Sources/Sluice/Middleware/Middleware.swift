@@ -18,7 +18,7 @@ public protocol Middleware<State> {
     ///
     /// The default is the middleware itself. One that keeps notes of its own can return a fresh copy, so that one
     /// pipeline serves many stores.
-    func forNewStore() -> Self
+    func forNewInstance() -> Self
 
     /// Supplied by ``EventMiddleware``. Do not implement it.
     @_documentation(visibility: internal) var eventRole: MiddlewareRole<State>? { get }
@@ -30,7 +30,7 @@ public protocol Middleware<State> {
 
 extension Middleware {
     /// Returns the middleware itself.
-    public func forNewStore() -> Self { self }
+    public func forNewInstance() -> Self { self }
 }
 
 /// Middleware that decides what events mean.

@@ -108,7 +108,7 @@ public struct MiddlewareContext<State>: EventHandler, ActionHandler, StateProvid
     }
 
     /// The way into this instance from other threads. What is sent through it has this context's message as its parent.
-    public var inbox: Inbox { Inbox(of: instance, cause: cause) }
+    public var inbox: StoreInbox { StoreInbox(of: instance, cause: cause) }
 
     /// A context whose messages and effects have no cause, so that each message begins a chain of its own.
     ///
@@ -134,7 +134,7 @@ public struct MiddlewareContext<State>: EventHandler, ActionHandler, StateProvid
     // MARK: Instances
 
     /// The address of the instance that sent the message.
-    public var senderAddress: Address { occasion.sender.address }
+    public var senderAddress: InstanceAddress { occasion.sender.address }
 
     /// Which instance of a scope the message came from, itself or from beneath; nil if it came from elsewhere.
     public func sender<Child, ID>(in scope: Scope<State, Child, ID>) -> ID? {

@@ -7,7 +7,7 @@ public struct MessageRecord: Sendable {
     /// Why it was sent.
     public let cause: Cause
     /// The instance that sent it.
-    public let address: Address
+    public let address: InstanceAddress
     /// How many other messages were waiting.
     public let queueDepth: Int
 }
@@ -44,7 +44,7 @@ public struct EffectRecord: Sendable {
     /// The call to `run`.
     public let site: CallSite
     /// The instance that it runs in.
-    public let address: Address
+    public let address: InstanceAddress
     /// What is being run.
     public let stream: ActionStream
 }

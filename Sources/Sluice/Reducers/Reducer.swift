@@ -63,7 +63,9 @@ public struct Reducer<State>: Sendable {
     init() {}
 
     /// Applies an action in place, as a store would for an action sent from `address`.
-    public func reduce(into state: inout State, action: any ActionProtocol, at address: Address = .root) {
+    public func reduce(
+        into state: inout State, action: any ActionProtocol, at address: InstanceAddress = .root
+    ) {
         let path = address.nodes
         for step in steps where step.handled.admits(action) && step.scopes.lead(to: path) {
             step.apply(&state, action, AddressCursor(sender: address.node))
@@ -71,14 +73,16 @@ public struct Reducer<State>: Sendable {
     }
 
     /// Returns the state after an action.
-    public func reduce(_ state: State, action: any ActionProtocol, at address: Address = .root) -> State {
+    public func reduce(_ state: State, action: any ActionProtocol, at address: InstanceAddress = .root)
+        -> State
+    {
         var state = state
         reduce(into: &state, action: action, at: address)
         return state
     }
 
     /// Whether any of the combined reducers would be given an action sent from `address`.
-    public func takes(_ action: any ActionProtocol, at address: Address = .root) -> Bool {
+    public func takes(_ action: any ActionProtocol, at address: InstanceAddress = .root) -> Bool {
         let path = address.nodes
         return steps.contains { $0.handled.admits(action) && $0.scopes.lead(to: path) }
     }
@@ -89,7 +93,7 @@ public struct Reducer<State>: Sendable {
         return steps.map(\.handled.type).filter { seen.insert(ObjectIdentifier($0)).inserted }
     }
 
-    /// The types of the ids of the scopes that it was lifted by, each once. Decoding an ``Address`` needs them.
+    /// The types of the ids of the scopes that it was lifted by, each once. Decoding an ``InstanceAddress`` needs them.
     public var idTypes: [Any.Type] {
         var seen: Set<ObjectIdentifier> = []
         return steps.flatMap(\.scopes).compactMap(\.idType).filter {

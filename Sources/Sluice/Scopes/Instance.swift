@@ -33,7 +33,7 @@ class Instance {
         (isAlive, number) = (false, parent.number)
     }
 
-    final var address: Address { Address(node: node) }
+    final var address: InstanceAddress { InstanceAddress(node: node) }
     final var identity: InstanceID { InstanceID(number: number, address: address) }
 
     @inline(__always)
@@ -127,7 +127,7 @@ class Instance {
 /// Tells one instance from every other, including a later one with the same id in the state.
 public struct InstanceID: Hashable, Sendable {
     fileprivate let number: UInt64
-    fileprivate let address: Address
+    fileprivate let address: InstanceAddress
 
     /// Hashes the identity.
     public func hash(into hasher: inout Hasher) { hasher.combine(number) }

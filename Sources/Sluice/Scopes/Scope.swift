@@ -68,8 +68,8 @@ public struct Scope<Parent, Child, ID: Hashable & Sendable>: Sendable {
     }
 
     /// The step to one instance, where the parent's state lies at `prefix` in the state of its own instance.
-    package func step(at prefix: AnyKeyPath?, id: ID?) -> Address.Step {
-        Address.Step(
+    package func step(at prefix: AnyKeyPath?, id: ID?) -> InstanceAddress.Step {
+        InstanceAddress.Step(
             scope: key.placed(at: prefix.map(StatePath.init) ?? .whole).name, id: id.flatMap(eraseID))
     }
 }

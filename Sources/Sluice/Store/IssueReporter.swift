@@ -8,7 +8,7 @@ final class IssueReporter {
     private let reportsUntaken: Bool
     private var allowed: Set<ObjectIdentifier> = []
     private var reported: Set<ObjectIdentifier> = []
-    private var untaken: [(message: any Sendable, kind: MessageKind, address: Address)] = []
+    private var untaken: [(message: any Sendable, kind: MessageKind, address: InstanceAddress)] = []
 
     init(handler: ((StoreIssue) -> Void)?, reportsUntaken: Bool) {
         custom = handler
@@ -33,7 +33,7 @@ final class IssueReporter {
     func allowUntaken(_ type: Any.Type) { allowed.insert(ObjectIdentifier(type)) }
 
     /// Holds a message until its handling is over, since middleware may still answer it.
-    func noteUntaken(_ message: any Sendable, kind: MessageKind, at address: Address) {
+    func noteUntaken(_ message: any Sendable, kind: MessageKind, at address: InstanceAddress) {
         untaken.append((message, kind, address))
     }
 

@@ -140,7 +140,7 @@ public final class Store<State>: StoreProtocol, ActionHandler, Observable {
     }
 
     /// The way into this store from other threads.
-    public var inbox: Inbox { Inbox(of: root, cause: nil) }
+    public var inbox: StoreInbox { StoreInbox(of: root, cause: nil) }
 
     // MARK: Reading
 

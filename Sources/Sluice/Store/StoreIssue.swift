@@ -33,7 +33,7 @@ public struct StoreIssue: Sendable, CustomStringConvertible {
 
 extension StoreIssue {
     static func untaken(
-        _ message: any Sendable, kind: MessageKind, at address: Address, cause: Cause?,
+        _ message: any Sendable, kind: MessageKind, at address: InstanceAddress, cause: Cause?,
         takenIn scopes: [ScopeKey]?
     )
         -> Self

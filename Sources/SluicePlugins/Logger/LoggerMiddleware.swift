@@ -34,7 +34,7 @@ public struct LoggerMiddleware<State>: MonitoringMiddleware {
     }
 
     /// A logger with the same settings and sink.
-    public func forNewStore() -> Self {
+    public func forNewInstance() -> Self {
         var copy = self
         copy.narrator = narrator.fresh()
         return copy

@@ -84,7 +84,7 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
     private var keeper: Keeper<Part>? { own.withLock { $0 } }
 
     /// Returns a copy for one more store. ``flush()`` and ``waitUntilLoaded()`` are about the one that started last.
-    public func forNewStore() -> Self {
+    public func forNewInstance() -> Self {
         var copy = self
         copy.own = Locked(nil)
         return copy

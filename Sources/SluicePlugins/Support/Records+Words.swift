@@ -15,7 +15,7 @@ extension EffectOutcome {
 
 extension ValuePrinter {
     /// The scopes down to an instance, with their ids if payloads are shown. Nil for the root.
-    func instance(at address: Address) -> String? {
+    func instance(at address: InstanceAddress) -> String? {
         guard !address.isRoot else { return nil }
         let steps = address.steps.map { step in
             let id = payloads == .shown ? step.id.map { "[\(describe($0))]" } : nil

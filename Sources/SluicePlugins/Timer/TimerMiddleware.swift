@@ -20,7 +20,7 @@ public final class TimerMiddleware<State>: ActionMiddleware {
     private let timers = Timers()
     private let follow: Follow?
     private var subscription: StateSubscription?
-    private var home: Address?
+    private var home: InstanceAddress?
 
     private init(follow: Follow?) {
         self.follow = follow
@@ -67,7 +67,7 @@ public final class TimerMiddleware<State>: ActionMiddleware {
     }
 
     /// Middleware with the same settings and no timers yet.
-    public func forNewStore() -> TimerMiddleware { TimerMiddleware(follow: follow) }
+    public func forNewInstance() -> TimerMiddleware { TimerMiddleware(follow: follow) }
 
     /// Begins to follow the state, if it has a timer that does.
     public func start(context: MiddlewareContext<State>) {

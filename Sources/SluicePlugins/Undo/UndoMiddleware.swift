@@ -19,7 +19,7 @@ public final class UndoMiddleware<State, Part: Equatable & Sendable>: EventMiddl
     private let isIgnored: (any ActionProtocol) -> Bool
     private let coalescingKey: (any ActionProtocol) -> AnyHashable?
     private var history: UndoHistory<Part>
-    private var home = Address.root
+    private var home = InstanceAddress.root
     private var subscription: StateSubscription?
     /// The action whose result subscribers are being told. It is nil for one that a parent's instance sent.
     private var reduced: MessageRecord?
@@ -46,7 +46,7 @@ public final class UndoMiddleware<State, Part: Equatable & Sendable>: EventMiddl
     }
 
     /// Returns a copy with an empty history.
-    public func forNewStore() -> UndoMiddleware {
+    public func forNewInstance() -> UndoMiddleware {
         UndoMiddleware(
             part, maxSteps: history.maxSteps, ignoring: isIgnored, coalescing: coalescingKey,
             pause: history.pause)

@@ -36,7 +36,7 @@ enum Text {
         return fraction.isEmpty ? "\(seconds) s" : "\(seconds).\(fraction) s"
     }
 
-    static func address(_ address: Address) -> String {
+    static func address(_ address: InstanceAddress) -> String {
         if address.isRoot { return "the root" }
         return address.steps.map { step in step.id.map { "\(step.scope)[\(value($0))]" } ?? step.scope }
             .joined(separator: "/")

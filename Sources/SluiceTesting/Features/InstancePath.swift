@@ -10,7 +10,7 @@ import Sluice
 /// It is only a name, so it also serves for an instance that has ended or has not begun.
 public struct InstancePath<Root> {
     /// A step with no id stands for whichever instance an optional scope has.
-    private let steps: [Address.Step]
+    private let steps: [InstanceAddress.Step]
     /// Where the part lies in the state of the last instance.
     private let prefix: AnyKeyPath?
     /// Finds the instance's context, if it is alive.
@@ -63,9 +63,9 @@ public struct InstancePath<Root> {
         }
     }
 
-    var address: Address { Address(steps) }
+    var address: InstanceAddress { InstanceAddress(steps) }
 
-    func matches(_ address: Address) -> Bool {
+    func matches(_ address: InstanceAddress) -> Bool {
         steps.elementsEqual(address.steps) { $0.id == nil ? $0.scope == $1.scope : $0 == $1 }
     }
 
@@ -77,7 +77,8 @@ public struct InstancePath<Root> {
     }
 
     private func appending<Part, Child>(
-        _ step: Address.Step, _ child: @escaping (MiddlewareContext<Part>) -> MiddlewareContext<Child>?
+        _ step: InstanceAddress.Step,
+        _ child: @escaping (MiddlewareContext<Part>) -> MiddlewareContext<Child>?
     ) -> InstancePath {
         InstancePath(steps: steps + [step], prefix: nil) {
             (context($0) as? MiddlewareContext<Part>).flatMap(child)

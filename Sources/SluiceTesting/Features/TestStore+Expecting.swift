@@ -89,8 +89,8 @@ struct Expectation {
     let action: (any ActionProtocol)?
     let type: Any.Type
     let isAction: (any Sendable) -> Bool
-    let isSender: (Address) -> Bool
-    private let sender: Address
+    let isSender: (InstanceAddress) -> Bool
+    private let sender: InstanceAddress
 
     init<Root>(_ action: any ActionProtocol, from sender: InstancePath<Root>) {
         self.action = action

@@ -91,7 +91,7 @@ public final class TestStore<State>: StoreProtocol {
 
     /// Sends an action, lets the store settle, and checks what that action did to the whole state.
     public func trigger(
-        _ action: any ActionProtocol, in instance: InstancePath<State> = .root,
+        _ action: any ActionProtocol, from instance: InstancePath<State> = .root,
         fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line,
         changes: (inout State) -> Void = { _ in }
     ) {

@@ -29,7 +29,7 @@ public struct ReducerTest<State> {
     ) -> ReducerTest {
         let store = TestStore(
             initialState: state, reducer: reducer, fileID: fileID, filePath: filePath, line: line)
-        store.trigger(action, in: sender, fileID: fileID, filePath: filePath, line: line, changes: changes)
+        store.trigger(action, from: sender, fileID: fileID, filePath: filePath, line: line, changes: changes)
         store.finish()
         return ReducerTest(reducer, given: store.state)
     }

@@ -26,7 +26,9 @@ struct PersistenceInVirtualTimeTests {
     }
 
     private func makeStore(_ storage: MemoryStorage) -> TestStore<Window> {
-        TestStore(initialState: Window(), reducer: Self.reducer, middleware: middleware(storage), strictness: .relaxed)
+        TestStore(
+            initialState: Window(), reducer: Self.reducer, middleware: middleware(storage),
+            strictness: .relaxed)
     }
 
     @Test func `A screen that is closed and opened again has its edit within the same step`() {
@@ -51,9 +53,11 @@ struct PersistenceInVirtualTimeTests {
 
     @Test func `The race finder can run persistence`() {
         findRaces { _ in
-            RaceScenario(initialState: Window(), reducer: Self.reducer, middleware: middleware(MemoryStorage()))
-                .events([Step.edit, Step.close, Step.open])
-                .always("no edit is doubled") { ($0.editor?.edits ?? 0) <= 1 }
+            RaceScenario(
+                initialState: Window(), reducer: Self.reducer, middleware: middleware(MemoryStorage())
+            )
+            .events([Step.edit, Step.close, Step.open])
+            .always("no edit is doubled") { ($0.editor?.edits ?? 0) <= 1 }
         }
     }
 }

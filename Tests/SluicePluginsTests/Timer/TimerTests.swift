@@ -250,7 +250,8 @@ struct TimerTests {
         }
         for id in [1, 2] {
             store.trigger(
-                TimerAction.start("a", .every(.seconds(id), trigger: TrayRang())), in: .child(trays, id: id))
+                TimerAction.start("a", .every(.seconds(id), trigger: TrayRang())), from: .child(trays, id: id)
+            )
         }
         store.trigger(TimerAction.stop("a"))
         store.advance(by: .seconds(4))
@@ -261,7 +262,7 @@ struct TimerTests {
 
     @Test func `An instance with no timer middleware is told so`() {
         let store = oven()
-        store.trigger(TimerAction.start("a", once(1)), in: .child(trays, id: 1))
+        store.trigger(TimerAction.start("a", once(1)), from: .child(trays, id: 1))
         let issue = store.expectIssue(.middleware)
         #expect(issue?.description.hasPrefix("A TimerAction from trays found no TimerMiddleware") == true)
         #expect(!store.hasRunningEffects)

@@ -55,8 +55,8 @@ struct InstanceTests {
             shelfReducer.lift(other)
         }
         let store = TestStore(initialState: Room(), reducer: reducer)
-        store.trigger(Count.add(1), in: .child(\.shelf).child(rows, id: 2)) { $0.shelf.rows[0].count = 1 }
-        store.trigger(Count.add(2), in: .child(other).child(rows, id: 3)) { $0.other.rows[1].count = 2 }
+        store.trigger(Count.add(1), from: .child(\.shelf).child(rows, id: 2)) { $0.shelf.rows[0].count = 1 }
+        store.trigger(Count.add(2), from: .child(other).child(rows, id: 3)) { $0.other.rows[1].count = 2 }
         store.context.child(spare)?.child(rows, id: 2)?.trigger(Count.add(3))
         store.expect(Count.add(3), from: .child(spare).child(rows, id: 2)) { $0.spare?.rows[0].count = 3 }
         store.context.child(\.shelf).child(rows, id: 3)?.trigger(Count.add(4))

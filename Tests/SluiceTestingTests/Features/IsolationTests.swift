@@ -34,7 +34,7 @@ struct IsolationTests {
             middleware: Pipeline(scope) { router })
         store.context.run(.run { await $0(Show()) })
         store.expect(Show()) { $0 = 0 }
-        store.trigger(Count.add(1), in: .child(scope)) { $0 = 1 }
+        store.trigger(Count.add(1), from: .child(scope)) { $0 = 1 }
         #expect(router.seen == 1)
     }
 

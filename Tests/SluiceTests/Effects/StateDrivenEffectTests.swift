@@ -43,7 +43,7 @@ struct StateDrivenEffectTests {
         let store = Board.store(Board(list: [Widget(id: 1), Widget(id: 2)])) {
             .run(while: { $0.count > 0 ? $0.id : nil }) { .reply("\($0)", after: 3_600_000) }
         }
-        var running: [[Address.Step]] { store.runningEffects.map(\.address.steps) }
+        var running: [[InstanceAddress.Step]] { store.runningEffects.map(\.address.steps) }
         store.child(Board.list, id: 2)?.dispatch(Widget.Event.didTap)
         store.rewrite { $0.list[id: 1]?.count = 1 }
         #expect(running == [[.init(scope: "list", id: 2)], [.init(scope: "list", id: 1)]])

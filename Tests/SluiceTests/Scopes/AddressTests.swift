@@ -138,11 +138,11 @@ import Testing
 
     @Test func `An address can be rebuilt from its steps and reduced at without a store`() throws {
         let store = Board.store(Self.full)
-        var address = Address.root
+        var address = InstanceAddress.root
         let spy = Pipeline<Board>.on(event: Widget.Event.self) { address = $1.senderAddress }
         WidgetPlace.nested.child(of: Board.store(Self.full, parent: spy), id: 2)?.dispatch(
             Widget.Event.didTap)
-        let rebuilt = Address([.init(scope: "session"), .init(scope: "rows", id: 2)])
+        let rebuilt = InstanceAddress([.init(scope: "session"), .init(scope: "rows", id: 2)])
         #expect(address == rebuilt)
 
         WidgetPlace.nested.child(of: store, id: 2)?.dispatch(Widget.Event.didTap)

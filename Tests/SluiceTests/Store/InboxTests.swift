@@ -77,7 +77,7 @@ import Testing
         actor Room {
             lazy var store = Store(
                 initialState: [], reducer: .notes, middleware: Doorman(room: self), on: self)
-            var inbox: Inbox { store.inbox }
+            var inbox: StoreInbox { store.inbox }
             var notes: Notes { store.state }
         }
         struct Doorman: EventMiddleware {

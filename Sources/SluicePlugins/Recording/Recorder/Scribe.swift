@@ -81,7 +81,8 @@ struct Scribe {
     // MARK: Parts of a line
 
     private mutating func place(
-        _ entry: inout RecordingEntry, parent: Cause.ID?, root: Cause.ID?, site: CallSite?, address: Address
+        _ entry: inout RecordingEntry, parent: Cause.ID?, root: Cause.ID?, site: CallSite?,
+        address: InstanceAddress
     ) {
         if parent == nil {
             entry.site = site?.description
@@ -91,7 +92,7 @@ struct Scribe {
         entry.instance = address.steps.map { level(for: $0) }
     }
 
-    private mutating func level(for step: Address.Step) -> RecordingEntry.Instance {
+    private mutating func level(for step: InstanceAddress.Step) -> RecordingEntry.Instance {
         guard showsPayloads, let id = step.id.map({ AnyHashable($0).base }) else {
             return RecordingEntry.Instance(scope: step.scope)
         }

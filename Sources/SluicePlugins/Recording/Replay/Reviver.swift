@@ -34,17 +34,18 @@ struct Reviver: Sendable {
         return action
     }
 
-    func address(of entry: RecordingEntry) throws(Damage) -> Address {
-        Address(
+    func address(of entry: RecordingEntry) throws(Damage) -> InstanceAddress {
+        InstanceAddress(
             try entry.instance.map { level throws(Damage) in
                 // With no reducer lifted by this scope, its id has no type here and nothing reads it.
                 guard let name = level.idType, let type = try type(named: name) else {
-                    return Address.Step(scope: level.scope)
+                    return InstanceAddress.Step(scope: level.scope)
                 }
                 guard let json = level.id else {
                     throw Damage("the id type \(quoted(name)) was not Encodable")
                 }
-                return Address.Step(scope: level.scope, id: try decode(type, from: json) as? any Hashable)
+                return InstanceAddress.Step(
+                    scope: level.scope, id: try decode(type, from: json) as? any Hashable)
             })
     }
 

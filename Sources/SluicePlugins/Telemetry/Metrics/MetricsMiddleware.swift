@@ -20,7 +20,7 @@ public struct MetricsMiddleware<State>: MonitoringMiddleware {
     }
 
     /// Gives each store timings of its own.
-    public func forNewStore() -> Self { Self(to: metrics, timesReducers: timesReducers) }
+    public func forNewInstance() -> Self { Self(to: metrics, timesReducers: timesReducers) }
 
     /// Asks to hear of every message, and of reducing only if that is timed.
     public func interest(in messageType: Any.Type) -> MonitorInterest {

@@ -78,7 +78,9 @@ final class Tracer {
         sink(span)
     }
 
-    private func attributes(kind: String, address: Address, site: CallSite?) -> [String: TraceSpan.Value] {
+    private func attributes(kind: String, address: InstanceAddress, site: CallSite?) -> [String: TraceSpan
+        .Value]
+    {
         var attributes: [String: TraceSpan.Value] = ["sluice.kind": .string(kind)]
         attributes["sluice.instance"] = printer.instance(at: address).map { .string($0) }
         if let site {

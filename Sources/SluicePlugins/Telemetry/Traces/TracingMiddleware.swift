@@ -21,7 +21,7 @@ public struct TracingMiddleware<State>: MonitoringMiddleware {
     }
 
     /// Gives each store ids of its own.
-    public func forNewStore() -> Self {
+    public func forNewInstance() -> Self {
         Self(sampling: tracer.ids.sampling, payloads: tracer.printer.payloads, to: tracer.sink)
     }
 

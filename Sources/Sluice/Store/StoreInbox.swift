@@ -2,7 +2,7 @@
 ///
 /// Sending returns at once. The inbox is unbounded, loses nothing while the store lives, and keeps each sender's order
 /// across events and actions. It does not keep the store alive, and does nothing once the store is gone.
-public struct Inbox: EventHandler, ActionHandler, Sendable {
+public struct StoreInbox: EventHandler, ActionHandler, Sendable {
     private let mailbox: Mailbox
     private let recipient: ActorBound<any Recipient>
     /// Whom its letters name: nobody, if they are for the store itself.

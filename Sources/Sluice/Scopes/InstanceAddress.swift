@@ -1,7 +1,7 @@
 import Synchronization
 
 /// Which instance a message came from: the scopes on the way down from the root, each with an id.
-public struct Address: Hashable, Sendable, CustomStringConvertible {
+public struct InstanceAddress: Hashable, Sendable, CustomStringConvertible {
     /// One scope on the way down, and the instance of it.
     public struct Step: Hashable, @unchecked Sendable {
         /// The path to the scope from the state of the instance above, such as `list.movies`.
@@ -31,7 +31,7 @@ public struct Address: Hashable, Sendable, CustomStringConvertible {
     let node: AddressNode?
 
     /// The address of the store itself.
-    public static let root = Address(node: nil)
+    public static let root = InstanceAddress(node: nil)
 
     init(node: AddressNode?) { self.node = node }
 
@@ -50,7 +50,7 @@ public struct Address: Hashable, Sendable, CustomStringConvertible {
     public var description: String { isRoot ? "root" : nodes.map(\.scopeName).joined(separator: "/") }
 
     /// Whether both have the same steps.
-    public static func == (lhs: Address, rhs: Address) -> Bool {
+    public static func == (lhs: InstanceAddress, rhs: InstanceAddress) -> Bool {
         lhs.node === rhs.node || lhs.steps == rhs.steps
     }
 
