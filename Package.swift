@@ -12,19 +12,12 @@ let package = Package(
         .library(name: "SluiceSwiftUI", targets: ["SluiceSwiftUI"]),
         .executable(name: "sluice-inspect", targets: ["SluiceInspector"]),
         .executable(name: "movies", targets: ["MoviesTerminal"]),
+        .executable(name: "movies-app", targets: ["MoviesSwiftUI"]),
         .executable(name: "contacts", targets: ["ContactsExample"]),
         .executable(name: "lobby", targets: ["Lobby"]),
-        .executable(name: "movies-app", targets: ["MoviesSwiftUI"]),
     ],
+    // Each target lists every module that it imports. With one left to be implied, a change to it leaves stale objects.
     targets: [
-        .executableTarget(
-            name: "benchmarks", dependencies: ["HeapCounter", "Sluice", "SluicePlugins", "SluiceTesting"],
-            path: "Tests/Benchmarks/Program"),
-        .executableTarget(name: "ContactsExample", dependencies: ["Sluice"], path: "Examples/Contacts"),
-        .testTarget(name: "ContactsTests", dependencies: ["ContactsExample", "Sluice", "SluiceTesting"]),
-        .executableTarget(name: "Lobby", dependencies: ["Sluice", "SluicePlugins"], path: "Examples/Lobby"),
-        .testTarget(name: "LobbyTests", dependencies: ["Lobby", "Sluice", "SluiceTesting"]),
-        .target(name: "HeapCounter", path: "Tests/Benchmarks/HeapCounter"),
         .target(name: "Sluice"),
         .target(name: "SluicePlugins", dependencies: ["Sluice"]),
         .target(name: "SluiceOTLP", dependencies: ["Sluice", "SluicePlugins"]),
@@ -38,12 +31,8 @@ let package = Package(
                 "timeline.js", "details.js", "state.js", "main.js",
             ].map { .embedInCode("Page/\($0)") }
         ),
-        .executableTarget(
-            name: "telemetry-probe", dependencies: ["Sluice", "SluiceOTLP", "SluicePlugins"],
-            path: "Tests/Integration/Telemetry/Probe"),
-        .executableTarget(
-            name: "persistence-probe", dependencies: ["Sluice", "SluicePlugins"],
-            path: "Tests/Integration/Persistence/Probe"),
+
+        // Examples
         .target(
             name: "MoviesFeature", dependencies: ["Sluice", "SluicePlugins"], path: "Examples/Movies/Feature",
             resources: [.embedInCode("Catalog/films.json")]),
@@ -54,19 +43,37 @@ let package = Package(
             name: "MoviesSwiftUI",
             dependencies: ["MoviesFeature", "Sluice", "SluicePlugins", "SluiceSwiftUI"],
             path: "Examples/Movies/SwiftUI"),
-        .testTarget(
-            name: "MoviesTests",
-            dependencies: ["MoviesFeature", "MoviesTerminal", "Sluice", "SluicePlugins", "SluiceTesting"]),
-        .executableTarget(name: "stress", dependencies: ["Sluice"], path: "Tests/Stress"),
+        .executableTarget(name: "ContactsExample", dependencies: ["Sluice"], path: "Examples/Contacts"),
+        .executableTarget(name: "Lobby", dependencies: ["Sluice", "SluicePlugins"], path: "Examples/Lobby"),
+
+        // Tests
         .testTarget(name: "SluiceTests", dependencies: ["Sluice", "SluiceTesting"]),
         .testTarget(
             name: "SluicePluginsTests", dependencies: ["Sluice", "SluicePlugins", "SluiceTesting"],
             exclude: ["Persistence/Fixtures", "Recording/Fixtures"]),
-        .testTarget(name: "SluiceSwiftUITests", dependencies: ["Sluice", "SluiceSwiftUI"]),
         .testTarget(name: "SluiceOTLPTests", dependencies: ["Sluice", "SluiceOTLP", "SluicePlugins"]),
         .testTarget(name: "SluiceTestingTests", dependencies: ["Sluice", "SluicePlugins", "SluiceTesting"]),
         .testTarget(
             name: "SluiceTestingMainActorTests", dependencies: ["Sluice", "SluiceTesting"],
             swiftSettings: [.defaultIsolation(MainActor.self)]),
+        .testTarget(name: "SluiceSwiftUITests", dependencies: ["Sluice", "SluiceSwiftUI"]),
+        .testTarget(
+            name: "MoviesTests",
+            dependencies: ["MoviesFeature", "MoviesTerminal", "Sluice", "SluicePlugins", "SluiceTesting"]),
+        .testTarget(name: "ContactsTests", dependencies: ["ContactsExample", "Sluice", "SluiceTesting"]),
+        .testTarget(name: "LobbyTests", dependencies: ["Lobby", "Sluice", "SluiceTesting"]),
+
+        // Programs that measure and check
+        .executableTarget(
+            name: "benchmarks", dependencies: ["HeapCounter", "Sluice", "SluicePlugins", "SluiceTesting"],
+            path: "Tests/Benchmarks/Program"),
+        .target(name: "HeapCounter", path: "Tests/Benchmarks/HeapCounter"),
+        .executableTarget(name: "stress", dependencies: ["Sluice"], path: "Tests/Stress"),
+        .executableTarget(
+            name: "telemetry-probe", dependencies: ["Sluice", "SluiceOTLP", "SluicePlugins"],
+            path: "Tests/Integration/Telemetry/Probe"),
+        .executableTarget(
+            name: "persistence-probe", dependencies: ["Sluice", "SluicePlugins"],
+            path: "Tests/Integration/Persistence/Probe"),
     ]
 )

@@ -16,7 +16,7 @@ final class BodyJob: Job, Recipient {
         super.init(run: run, parent: parent)
     }
 
-    private var engine: Engine { run.instance.engine }
+    var engine: Engine { run.instance.engine }
 
     override func begin() {
         guard engine.isMonitored else { return startTask() }
@@ -39,16 +39,23 @@ final class BodyJob: Job, Recipient {
 
     static func perform(_ bound: ActorBound<BodyJob>, on actor: isolated any Actor) async {
         let job = bound.value
-        var outcome = EffectOutcome.finished
+        var failure: (any Error)?
         do {
-            if !job.isOver && job.engine.isOpen { try await job.work.body(Send(job: bound, actor: actor)) }
+            if job.isWanted { try await job.work.body(Send(job: bound, actor: actor)) }
         } catch {
-            outcome = error is CancellationError ? .cancelled : .failed(error)
+            failure = error
         }
         // What the body posted before it returned is still its own, and comes before whatever follows it.
         if job.hasInbox { await job.engine.mailbox.flush() }
-        job.hasReturned = true
-        job.engine.round { job.end(job.engine.isOpen ? outcome : .cancelled) }
+        job.didReturn(throwing: failure)
+    }
+
+    private var isWanted: Bool { !isOver && engine.isOpen }
+
+    private func didReturn(throwing error: (any Error)?) {
+        hasReturned = true
+        let isCancelled = !engine.isOpen || error is CancellationError
+        engine.round { end(isCancelled ? .cancelled : error.map(EffectOutcome.failed) ?? .finished) }
     }
 
     override func stop() {
@@ -72,20 +79,20 @@ final class BodyJob: Job, Recipient {
     // A message from an effect has the site of its run, wherever in the body it was sent.
 
     func receive(action: any ActionProtocol, from _: CallSite) {
-        guard !isOver, engine.isOpen else { return }
+        guard isWanted else { return }
         guard parent == nil else { return forward(.action(action)) }
         engine.send(action, from: run.instance, parent: run.cause, site: run.site, job: self)
     }
 
     func receive(event: any EventProtocol, from _: CallSite) {
-        if !isOver && engine.isOpen { forward(.event(event)) }
+        if isWanted { forward(.event(event)) }
     }
 
     /// A job above may act on the message, and must not find the store handling it meanwhile.
     private func forward(_ message: Message) { engine.round { forward(message, from: self) } }
 
     func receive(event: any EventProtocol, from site: CallSite, opening latch: Latch) {
-        guard !isOver, engine.isOpen else { return latch.open() }
+        guard isWanted else { return latch.open() }
         engine.send(event, from: run.instance, site: site, opening: latch)
     }
 }

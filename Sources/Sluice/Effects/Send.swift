@@ -16,7 +16,7 @@ public struct Send: Sendable {
     }
 
     /// The store's clock. Wait on it, rather than with `Task.sleep`, and a test can replace time.
-    public var clock: StoreClock { job.value.run.instance.engine.clock }
+    public var clock: StoreClock { job.value.engine.clock }
 
     /// For callbacks, which cannot await: it sends synchronously, and ends with the run.
     public var inbox: StoreInbox { job.value.makeInbox() }
@@ -26,14 +26,14 @@ public struct Send: Sendable {
         await deliver(on: actor) { job in
             for action in actions { job.receive(action: action, from: job.run.site) }
         }
-        await job.value.run.instance.engine.isolation.yield()
+        await job.value.engine.isolation.yield()
     }
 
     private func deliver(on actor: isolated any Actor, _ send: @Sendable (BodyJob) -> Void) async {
         let job = job.value
         // What was posted through the inbox was sent first.
-        if job.hasInbox { await job.run.instance.engine.mailbox.flush() }
+        if job.hasInbox { await job.engine.mailbox.flush() }
         send(job)
-        if job.isDueToYield() { await job.run.instance.engine.isolation.yield() }
+        if job.isDueToYield() { await job.engine.isolation.yield() }
     }
 }

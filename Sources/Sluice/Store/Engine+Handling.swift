@@ -13,7 +13,7 @@ struct Passage {
 /// Events and actions each have their own few lines, because code generic over the two would double the stack that
 /// each middleware takes in a debug build.
 extension Engine {
-    @inline(__always) func handle(_ event: any EventProtocol, type: Any.Type, from sender: Instance) {
+    func handle(_ event: any EventProtocol, type: Any.Type, from sender: Instance) {
         keep(event)
         sender.route(for: event, type: type, kind: .event).use { route in
             handling(event, kind: .event, along: route, from: sender) {

@@ -182,7 +182,6 @@ final class Engine {
     }
 
     /// Handles an event now if the store is idle, and queues it otherwise. The caller has checked the actor.
-    @inline(__always)
     func send(
         _ event: any EventProtocol, from sender: Instance, parent: Cause?, site: CallSite, job: Job? = nil
     ) {

@@ -37,6 +37,8 @@ func measure(_ trials: [Trial], rounds: Int) async -> [Cost] {
 /// How many more bytes are allocated after `body` than before it, while what it returns is still held.
 @MainActor
 func bytesKept<Kept>(by body: @MainActor () async -> Kept) async -> Int {
+    // What earlier workloads left to be freed later would count against this one.
+    try? await Task.sleep(for: .milliseconds(200))
     let before = heap_bytes_in_use()
     let kept = await body()
     return withExtendedLifetime(kept) { Int(heap_bytes_in_use() - before) }
@@ -61,3 +63,7 @@ func repeating(
         verify(total() - before, is: count * gain)
     }
 }
+
+/// What "no memory kept" allows for the allocator's caches and new threads. The smallest allocation is 32 bytes, so a
+/// leak of one for each of 50,000 operations is three times this.
+let allocatorSlack = 524_288

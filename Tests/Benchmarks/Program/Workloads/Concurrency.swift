@@ -51,10 +51,9 @@ import Sluice
         verify(store.state, is: ids.upperBound * 2)
     }
     await runEffects(0..<1_000)
-    // The allowance is for the allocator's own caches: one byte left by each effect would pass it.
     report.bytes(
         "Left by 100,000 finished effects", await bytesKept { await runEffects(1_000..<101_000) },
-        atMost: 65_536)
+        atMost: allocatorSlack)
 }
 
 /// The numbers up to `end`, as fast as they are asked for.

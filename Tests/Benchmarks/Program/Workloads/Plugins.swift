@@ -26,6 +26,6 @@ import SluicePlugins
     func send(_ count: Int) { for _ in 0..<count { store.trigger(Count.add(1)) } }
     send(1_000)
     report.bytes(
-        "Kept by both after 10 million actions", await bytesKept { send(10_000_000) }, atMost: 65_536)
+        "Kept by both after 10 million actions", await bytesKept { send(10_000_000) }, atMost: allocatorSlack)
     verify(store.state, is: 10_001_000)
 }

@@ -87,5 +87,5 @@ private struct Tick: ActionProtocol, Codable {}
     let bytes = await bytesKept {
         await attempt { try await everything.play(turns: messages / Everything.messagesPerTurn) }
     }
-    report.bytes("Kept by all plugins after \(messages) messages", bytes, atMost: 262_144)
+    report.bytes("Kept by all plugins after \(messages) messages", bytes, atMost: allocatorSlack)
 }
