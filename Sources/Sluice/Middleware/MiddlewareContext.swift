@@ -172,20 +172,3 @@ public struct MiddlewareContext<State>: EventHandler, ActionHandler, StateProvid
         MiddlewareContext<Other>(vantage, occasion)
     }
 }
-
-/// The message that a context was made for.
-///
-/// It is an object so that a context is two words. The engine reuses one from message to message, and changes it only
-/// when no context has been kept that holds it.
-final class Occasion {
-    @exclusivity(unchecked) var cause: Cause?
-    /// The instance that sent the message.
-    @exclusivity(unchecked) var sender: Instance
-    let isDetached: Bool
-
-    init(cause: Cause?, sender: Instance, isDetached: Bool = false) {
-        self.cause = cause
-        self.sender = sender
-        self.isDetached = isDetached
-    }
-}

@@ -16,7 +16,8 @@ final class Engine {
         finishRound()
     }
 
-    private func finishRound() {
+    /// Waiting actions go before the next event.
+    func finishRound() {
         repeat {
             while queueDepth > 0 {
                 if actions.count > 0 {
@@ -84,26 +85,25 @@ final class Engine {
     private let storage: AnyObject
     private let closed = Atomic(false)
 
-    @exclusivity(unchecked) private var actions = MessageQueue<any ActionProtocol>()
-    @exclusivity(unchecked) private var events = MessageQueue<any EventProtocol>()
+    @exclusivity(unchecked) var actions = MessageQueue<any ActionProtocol>()
+    @exclusivity(unchecked) var events = MessageQueue<any EventProtocol>()
     @exclusivity(unchecked) private var idleWork: [() -> Void] = []
     /// The thread that is running a round, or zero.
-    @exclusivity(unchecked) private var busyThread: UInt = 0
-    @exclusivity(unchecked) private var lastID: Cause.ID = 0
+    @exclusivity(unchecked) var busyThread: UInt = 0
+    @exclusivity(unchecked) var lastID: Cause.ID = 0
     private var lastSubscriberOrder: UInt64 = 0
 
     /// The cause of the message being handled.
-    @exclusivity(unchecked) private(set) var current: Cause?
+    @exclusivity(unchecked) var current: Cause?
     @exclusivity(unchecked) var passage = Passage()
-    @exclusivity(unchecked) private var latestOccasion: Occasion?
-    @exclusivity(unchecked) private var pinnedOccasion: Pinned<Occasion>?
-    @exclusivity(unchecked) private var occasionID: Cause.ID = 0
+    @exclusivity(unchecked) private var occasions = OccasionCache()
     @exclusivity(unchecked) var isReducing = false
     var isReportingDrop = false
-    private var hasReportedRunaway = false
+    var hasReportedRunaway = false
     @exclusivity(unchecked) private var latestEvent: (id: Cause.ID, event: any EventProtocol)?
     @exclusivity(unchecked) private var latestRun: Run?
-    @exclusivity(unchecked) private var hasLeftovers = false
+    /// Whether the round has left anything for `clearLeftovers`.
+    @exclusivity(unchecked) var hasLeftovers = false
 
     init(isolation: Isolation, clock: StoreClock, seed: UInt64, issues: IssueReporter, storage: AnyObject) {
         self.isolation = isolation
@@ -144,99 +144,7 @@ final class Engine {
 
     /// The occasion of the message being handled, which stays as it is until the next one is.
     @inline(__always) func occasion(from sender: Instance) -> Pinned<Occasion> {
-        if occasionID != current.unsafelyUnwrapped.id { renewOccasion(from: sender) }
-        return pinnedOccasion.unsafelyUnwrapped
-    }
-
-    private func renewOccasion(from sender: Instance) {
-        occasionID = current.unsafelyUnwrapped.id
-        if isKnownUniquelyReferenced(&latestOccasion) {
-            pinnedOccasion.unsafelyUnwrapped.use { occasion in
-                occasion.cause = current
-                if occasion.sender !== sender { occasion.sender = sender }
-            }
-        } else {
-            let occasion = Occasion(cause: current, sender: sender)
-            (latestOccasion, pinnedOccasion) = (occasion, Pinned(occasion))
-        }
-    }
-
-    // MARK: Sending
-
-    /// Handles an action now if the store is idle, and queues it otherwise. The caller has checked the actor.
-    @inline(__always)
-    func send(
-        _ action: any ActionProtocol, from sender: Instance, parent: Cause?, site: CallSite, job: Job? = nil
-    ) {
-        let cause = Cause(
-            id: nextID(), type: type(of: action), isEvent: false, parent: parent, effect: job?.run.id ?? 0,
-            site: site)
-        if isBusy {
-            guard let link = link() else { return drop(action, .action, Label(cause, sender, job, .first)) }
-            actions.push(action, Label(cause, sender, job, link))
-        } else {
-            begin(cause, job: job)
-            handle(action, type: cause.messageType, from: sender)
-            finishRound()
-        }
-    }
-
-    /// Handles an event now if the store is idle, and queues it otherwise. The caller has checked the actor.
-    func send(
-        _ event: any EventProtocol, from sender: Instance, parent: Cause?, site: CallSite, job: Job? = nil
-    ) {
-        let cause = Cause(
-            id: nextID(), type: type(of: event), isEvent: true, parent: parent, effect: job?.run.id ?? 0,
-            site: site)
-        if isBusy {
-            guard let link = link() else { return drop(event, .event, Label(cause, sender, job, .first)) }
-            events.push(event, Label(cause, sender, job, link))
-        } else {
-            begin(cause, job: job)
-            handle(event, type: cause.messageType, from: sender)
-            finishRound()
-        }
-    }
-
-    func send(_ message: Message, from sender: Instance, parent: Cause?, site: CallSite, job: Job? = nil) {
-        switch message {
-        case .event(let event): send(event, from: sender, parent: parent, site: site, job: job)
-        case .action(let action): send(action, from: sender, parent: parent, site: site, job: job)
-        }
-    }
-
-    /// Sends an event that begins a chain, and opens `latch` when the effects of that chain have all ended.
-    func send(_ event: any EventProtocol, from sender: Instance, site: CallSite, opening latch: Latch) {
-        round {
-            send(event, from: sender, parent: nil, site: site)
-            waiters.add(latch, forChain: lastID, in: self)
-        }
-    }
-
-    @inline(__always) private func begin(_ cause: Cause, job: Job?) {
-        busyThread = Platform.currentThread
-        current = cause
-        loopGuard.enter(.first)
-        if let job { keepEvent(of: job) }
-    }
-
-    /// The place in its chain of a message that must wait, or nil if that chain has run away.
-    @inline(__always) private func link() -> LoopGuard.Link? {
-        hasLeftovers = true
-        passage.isAnswered = true
-        guard let senderType = current?.messageType else { return .first }
-        return loopGuard.extend(from: senderType)
-    }
-
-    @inline(never) private func drop(_ message: any Sendable, _ kind: MessageKind, _ label: Label) {
-        if let stop = loopGuard.takeUnreportedStop() {
-            // What `onIssue` sends begins a chain of its own; but only once a round, in case that runs away too.
-            let handled = current
-            if !exchange(&hasReportedRunaway, with: true) { current = nil }
-            issues.report(.runawayChain(stop, cause: label.cause))
-            current = handled
-        }
-        reportDrop(of: message, kind: kind, label: label, reason: .loopStopped)
+        occasions.occasion(of: current.unsafelyUnwrapped, from: sender)
     }
 
     // MARK: Between rounds
@@ -270,7 +178,7 @@ final class Engine {
         withExtendedLifetime(exchange(&latestEvent, with: (current.unsafelyUnwrapped.id, event))) {}
     }
 
-    @inline(__always) private func keepEvent(of job: Job) {
+    @inline(__always) func keepEvent(of job: Job) {
         guard job.run.originalEvent != nil else { return }
         hasLeftovers = true
         withExtendedLifetime(exchange(&latestRun, with: job.run)) {}
@@ -306,7 +214,8 @@ final class Engine {
         whenIdle { [self] in
             withExtendedLifetime(
                 (
-                    root.take(), latestOccasion.take(), rootLayout.take(), exchange(&reducers, with: []),
+                    root.take(), exchange(&occasions, with: OccasionCache()), rootLayout.take(),
+                    exchange(&reducers, with: []),
                     issues.takeHandler()
                 )
             ) {}

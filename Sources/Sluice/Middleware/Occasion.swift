@@ -1,0 +1,40 @@
+/// The message that a context was made for.
+///
+/// It is an object so that a context is two words.
+final class Occasion {
+    @exclusivity(unchecked) var cause: Cause?
+    /// The instance that sent the message.
+    @exclusivity(unchecked) var sender: Instance
+    let isDetached: Bool
+
+    init(cause: Cause?, sender: Instance, isDetached: Bool = false) {
+        self.cause = cause
+        self.sender = sender
+        self.isDetached = isDetached
+    }
+}
+
+/// Reuses one occasion from message to message, and changes it only when no kept context holds it.
+struct OccasionCache {
+    private var held: Occasion?
+    private var pinned: Pinned<Occasion>?
+    private var id: Cause.ID = 0
+
+    @inline(__always) mutating func occasion(of cause: Cause, from sender: Instance) -> Pinned<Occasion> {
+        if id != cause.id { renew(cause, sender) }
+        return pinned.unsafelyUnwrapped
+    }
+
+    private mutating func renew(_ cause: Cause, _ sender: Instance) {
+        id = cause.id
+        guard isKnownUniquelyReferenced(&held) else {
+            held = Occasion(cause: cause, sender: sender)
+            pinned = held.map(Pinned.init)
+            return
+        }
+        pinned.unsafelyUnwrapped.use { occasion in
+            occasion.cause = cause
+            if occasion.sender !== sender { occasion.sender = sender }
+        }
+    }
+}
