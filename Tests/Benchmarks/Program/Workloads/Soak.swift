@@ -32,8 +32,8 @@ private struct Tick: ActionProtocol, Codable {}
         middleware: Pipeline {
             LoggerMiddleware(payloads: .shown, to: LogSink { _ in })
             MetricsMiddleware(to: metrics)
-            TracingMiddleware { [unowned self] _ in spans += 1 }
-            AnalyticsMiddleware(to: { [unowned self] in tracked += $0 }, { (_: Tap, _: Tally) in 1 })
+            TracingMiddleware { [weak self] _ in self?.spans += 1 }
+            AnalyticsMiddleware(to: { [weak self] in self?.tracked += $0 }, { (_: Tap, _: Tally) in 1 })
             RecorderMiddleware(to: recording, payloads: .shown)
             TimerMiddleware(.every(.milliseconds(10), trigger: Tick()))
             persistence
@@ -45,7 +45,7 @@ private struct Tick: ActionProtocol, Codable {}
         })
 
     func start() async throws {
-        store.onIssue = { [unowned self] _ in issues += 1 }
+        store.onIssue = { [weak self] _ in self?.issues += 1 }
         try await persistence.waitUntilLoaded()
     }
 
