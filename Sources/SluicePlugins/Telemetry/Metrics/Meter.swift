@@ -3,7 +3,6 @@ import Sluice
 /// The stopwatches of one store. It is not generic, so that what runs for every message is specialised.
 final class Meter {
     private let table: Locked<MetricsTable>
-    private var clock: StoreClock?
     private var messageStart = StoreClock.Instant(offset: .zero)
     private var reducingStart = StoreClock.Instant(offset: .zero)
     /// A sum, because middleware may pass on several actions in place of one.
@@ -12,14 +11,6 @@ final class Meter {
 
     init(table: Locked<MetricsTable>) {
         self.table = table
-    }
-
-    /// The clock is kept, because asking a generic context for it costs as much as reading it.
-    func now(on storeClock: @autoclosure () -> StoreClock) -> StoreClock.Instant {
-        if let clock { return clock.now }
-        let clock = storeClock()
-        self.clock = clock
-        return clock.now
     }
 
     func beginMessage(at now: StoreClock.Instant) {

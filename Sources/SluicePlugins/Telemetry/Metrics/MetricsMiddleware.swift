@@ -29,24 +29,24 @@ public struct MetricsMiddleware<State>: MonitoringMiddleware {
 
     /// Starts timing the message.
     public func willHandle(_ message: MessageRecord, context: MiddlewareContext<State>) {
-        meter.beginMessage(at: meter.now(on: context.clock))
+        meter.beginMessage(at: context.clock.now)
     }
 
     /// Starts timing the reducers.
     public func willReduce(_ action: MessageRecord, context: MiddlewareContext<State>) {
-        if timesReducers { meter.beginReducing(at: meter.now(on: context.clock)) }
+        if timesReducers { meter.beginReducing(at: context.clock.now) }
     }
 
     /// Stops timing the reducers.
     public func didReduce(_ action: MessageRecord, context: MiddlewareContext<State>) {
-        if timesReducers { meter.endReducing(at: meter.now(on: context.clock)) }
+        if timesReducers { meter.endReducing(at: context.clock.now) }
     }
 
     /// Records the message's times and the depth of the queue.
     public func didHandle(
         _ message: MessageRecord, outcome: MessageOutcome, context: MiddlewareContext<State>
     ) {
-        meter.end(message, at: meter.now(on: context.clock))
+        meter.end(message, at: context.clock.now)
     }
 
     /// Counts the dropped message.
@@ -56,13 +56,13 @@ public struct MetricsMiddleware<State>: MonitoringMiddleware {
 
     /// Counts the effect as running.
     public func effectDidStart(_ effect: EffectRecord, context: MiddlewareContext<State>) {
-        meter.begin(effect, at: meter.now(on: context.clock))
+        meter.begin(effect, at: context.clock.now)
     }
 
     /// Records the effect's outcome and time.
     public func effectDidEnd(
         _ effect: EffectRecord, outcome: EffectOutcome, context: MiddlewareContext<State>
     ) {
-        meter.end(effect, outcome: outcome, at: meter.now(on: context.clock))
+        meter.end(effect, outcome: outcome, at: context.clock.now)
     }
 }

@@ -7,31 +7,32 @@ struct Trial {
     let run: @MainActor () async -> Void
 }
 
-/// The cost of one operation.
-struct Cost {
-    var nanoseconds = Double.infinity
-    var allocations = 0.0
+/// How often one operation allocates, once a first run has filled the caches.
+@MainActor
+func countAllocations(of trial: Trial) async -> Double {
+    await trial.run()
+    heap_start_counting()
+    await trial.run()
+    return Double(heap_stop_counting()) / Double(trial.operations)
 }
 
-/// Times trials in turn, so that they share whatever else the machine is doing, and keeps the best round of each.
+/// Times the two in turn, and returns the nanoseconds for one operation in the round whose ratio is the median.
+///
+/// A shared machine changes speed from second to second, so the best time of each would compare different machines.
 @MainActor
-func measure(_ trials: [Trial], rounds: Int) async -> [Cost] {
-    var costs = trials.map { _ in Cost() }
-    for (index, trial) in trials.enumerated() {
+func measure(_ trial: Trial, against baseline: Trial?, rounds: Int) async -> (own: Double, other: Double) {
+    func time(_ trial: Trial) async -> Double {
+        let start = ContinuousClock.now
         await trial.run()
-        heap_start_counting()
-        await trial.run()
-        costs[index].allocations = Double(heap_stop_counting()) / Double(trial.operations)
+        return start.duration(to: .now) / .nanoseconds(1) / Double(trial.operations)
     }
+    var results: [(own: Double, other: Double)] = []
     for _ in 0..<rounds {
-        for (index, trial) in trials.enumerated() {
-            let start = ContinuousClock.now
-            await trial.run()
-            let nanoseconds = start.duration(to: .now) / .nanoseconds(1) / Double(trial.operations)
-            costs[index].nanoseconds = min(costs[index].nanoseconds, nanoseconds)
-        }
+        var other = 1.0
+        if let baseline { other = await time(baseline) }
+        results.append((await time(trial), other))
     }
-    return costs
+    return results.sorted { $0.own / $0.other < $1.own / $1.other }[rounds / 2]
 }
 
 /// How many more bytes are allocated after `body` than before it, while what it returns is still held.

@@ -36,7 +36,7 @@ final class Report {
         allocations allowed: Double? = nil
     ) async {
         await compare(name, trial, baseline, allowed, target: "≤ +\(time(target))") { own, other in
-            ("+\(time(own - other))", own - other <= target)
+            ("+\(time(max(own - other, 0)))", own - other <= target)
         }
     }
 
@@ -59,14 +59,14 @@ final class Report {
         judge: (_ own: Double, _ other: Double) -> (result: String, isMet: Bool)
     ) async {
         if rounds == 0 && allowed == nil { return }
-        let costs = await measure([trial] + (baseline.map { [$0] } ?? []), rounds: rounds)
-        let allocations = heap_is_observable() ? String(format: "%.2f", costs[0].allocations) : "n/a"
+        let count = await countAllocations(of: trial)
+        let allocations = heap_is_observable() ? String(format: "%.2f", count) : "n/a"
         // A trial's own checks allocate a few times in all, which is far below a hundredth for each operation.
-        if let allowed, costs[0].allocations >= allowed + 0.01 { excessAllocations.append(name) }
+        if let allowed, count >= allowed + 0.01 { excessAllocations.append(name) }
         guard rounds > 0 else {
             return line(name, "", allocations, "", "", "≤ \(number(allowed ?? 0)) allocs")
         }
-        let (own, other) = (costs[0].nanoseconds, costs[costs.count - 1].nanoseconds)
+        let (own, other) = await measure(trial, against: baseline, rounds: rounds)
         let (result, isMet) = judge(own, other)
         line(
             name, time(own), allocations, baseline == nil ? "" : time(other), result,
