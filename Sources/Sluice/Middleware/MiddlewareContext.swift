@@ -4,7 +4,7 @@
 /// instance has ended, it does nothing and reads the last state.
 public struct MiddlewareContext<State>: EventHandler, ActionHandler, StateProvider {
     let vantage: Vantage<State>
-    let occasion: Occasion
+    var occasion: Occasion
 
     @inline(__always) init(_ vantage: Vantage<State>, _ occasion: Occasion) {
         self.vantage = vantage

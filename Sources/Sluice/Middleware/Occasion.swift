@@ -12,9 +12,19 @@ final class Occasion {
         self.sender = sender
         self.isDetached = isDetached
     }
+
+    /// Makes `occasion` that of another message: in place, unless a context that was kept still holds it.
+    static func renew(_ occasion: inout Occasion, cause: Cause, sender: Instance) {
+        guard isKnownUniquelyReferenced(&occasion) else {
+            occasion = Occasion(cause: cause, sender: sender)
+            return
+        }
+        occasion.cause = cause
+        if occasion.sender !== sender { occasion.sender = sender }
+    }
 }
 
-/// Reuses one occasion from message to message, and changes it only when no kept context holds it.
+/// The one occasion that all the stages share, from message to message.
 struct OccasionCache {
     private var held: Occasion?
     private var pinned: Pinned<Occasion>?
@@ -27,14 +37,8 @@ struct OccasionCache {
 
     private mutating func renew(_ cause: Cause, _ sender: Instance) {
         id = cause.id
-        guard isKnownUniquelyReferenced(&held) else {
-            held = Occasion(cause: cause, sender: sender)
-            pinned = held.map(Pinned.init)
-            return
-        }
-        pinned.unsafelyUnwrapped.use { occasion in
-            occasion.cause = cause
-            if occasion.sender !== sender { occasion.sender = sender }
-        }
+        if held == nil { held = Occasion(cause: nil, sender: sender) }
+        Occasion.renew(&held!, cause: cause, sender: sender)
+        pinned = held.map(Pinned.init)
     }
 }

@@ -3,10 +3,11 @@ import Sluice
 /// The stopwatches of one store. It is not generic, so that what runs for every message is specialised.
 final class Meter {
     private let table: Locked<MetricsTable>
-    private var messageStart = StoreClock.Instant(offset: .zero)
+    // Nothing else runs during an access to these, and the run-time check would cost a tenth of the whole.
+    @exclusivity(unchecked) private var messageStart = StoreClock.Instant(offset: .zero)
     private var reducingStart = StoreClock.Instant(offset: .zero)
     /// A sum, because middleware may pass on several actions in place of one.
-    private var reducing: Duration?
+    @exclusivity(unchecked) private var reducing: Duration?
     private var effectStarts: [Cause.ID: StoreClock.Instant] = [:]
 
     init(table: Locked<MetricsTable>) {

@@ -25,7 +25,8 @@ struct MetricsTable {
 struct ByType<Figures: Sendable>: Sendable {
     let empty: Figures
     private(set) var rows: [(label: String, figures: Figures)] = []
-    private var rowOfType: [ObjectIdentifier: Int] = [:]
+    /// Sorted by type. Bisecting a few hundred is quicker than hashing one.
+    private var rowsOfTypes: [(type: ObjectIdentifier, row: Int)] = []
     private let labels: TypeLabels
 
     init(labels: TypeLabels, empty: Figures) {
@@ -34,15 +35,22 @@ struct ByType<Figures: Sendable>: Sendable {
     }
 
     mutating func update(_ type: Any.Type?, _ change: (inout Figures) -> Void) {
-        let row = rowOfType[ObjectIdentifier(type ?? Never.self)] ?? addRow(for: type)
-        change(&rows[row].figures)
+        let key = ObjectIdentifier(type ?? Never.self)
+        var (low, high) = (0, rowsOfTypes.count)
+        while low < high {
+            let middle = (low + high) / 2
+            if rowsOfTypes[middle].type < key { low = middle + 1 } else { high = middle }
+        }
+        if low == rowsOfTypes.count || rowsOfTypes[low].type != key {
+            rowsOfTypes.insert((key, row(for: type)), at: low)
+        }
+        change(&rows[rowsOfTypes[low].row].figures)
     }
 
-    private mutating func addRow(for type: Any.Type?) -> Int {
+    private mutating func row(for type: Any.Type?) -> Int {
         let label = labels.label(for: type)
         let row = rows.firstIndex { $0.label == label } ?? rows.count
         if row == rows.count { rows.append((label, empty)) }
-        rowOfType[ObjectIdentifier(type ?? Never.self)] = row
         return row
     }
 }
