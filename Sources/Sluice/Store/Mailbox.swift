@@ -36,15 +36,15 @@ final class Mailbox: Sendable {
     func open(for store: any Recipient) { contents.withLock { $0.store = store } }
 
     func post(event: any EventProtocol, to recipient: ActorBound<(any Recipient)?>, from site: CallSite) {
-        post(.event(event, recipient, site))
+        post(letter: .event(event, recipient, site))
     }
 
     func post(action: any ActionProtocol, to recipient: ActorBound<(any Recipient)?>, from site: CallSite) {
-        post(.action(action, recipient, site))
+        post(letter: .action(action, recipient, site))
     }
 
     /// Runs `work` after everything posted before it. If the store ends first, `work` is released without running.
-    func post(_ work: ActorBound<() -> Void>) { post(.work(work)) }
+    func post(_ work: ActorBound<() -> Void>) { post(letter: .work(work)) }
 
     /// Runs `work` at once if the caller is on the actor, and posts it otherwise.
     func performSoon(_ work: ActorBound<() -> Void>) {
@@ -65,11 +65,11 @@ final class Mailbox: Sendable {
         withExtendedLifetime(contents.withLock { exchange(&$0, with: Contents(isClosed: true)) }) {}
     }
 
-    @inline(__always) private func post(_ letter: consuming Letter) {
-        var letter = Optional(letter)
+    /// The letter is made in its slot, so that the lock is held for one copy rather than three.
+    @inline(__always) private func post(letter: @autoclosure () -> Letter) {
         let needsEmptying = contents.withLock { contents in
-            guard !contents.isClosed, let letter = letter.take() else { return false }
-            contents.letters.queue.push(letter)
+            if contents.isClosed { return false }
+            contents.letters.queue.push(letter())
             return !exchange(&contents.isBeingEmptied, with: true)
         }
         if needsEmptying { isolation.schedule { [self] in await empty(on: $0) } }
