@@ -22,8 +22,18 @@ public struct MessageName: Hashable, Sendable, CustomStringConvertible {
     /// The type and the case, joined by a dot.
     public var description: String { caseName.map { "\(typeName).\($0)" } ?? typeName }
 
-    /// `String(describing:)` calls every feature's action `Action`, and `String(reflecting:)` adds modules.
+    /// Spelling a name out takes microseconds, and a program has only so many types.
+    private static let names = Locked<[ObjectIdentifier: String]>([:])
+
     private static func name(of type: Any.Type) -> String {
+        if let name = names.withLock({ $0[ObjectIdentifier(type)] }) { return name }
+        let name = spell(type)
+        names.withLock { $0[ObjectIdentifier(type)] = name }
+        return name
+    }
+
+    /// `String(describing:)` calls every feature's action `Action`, and `String(reflecting:)` adds modules.
+    private static func spell(_ type: Any.Type) -> String {
         var (name, word, isAtModule) = ("", "", true)
         for character in withoutContexts(String(reflecting: type)) {
             if character == "." {
