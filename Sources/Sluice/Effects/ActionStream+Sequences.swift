@@ -22,9 +22,12 @@ extension ActionStream {
         _ source: @escaping () -> Source, _ action: @escaping (Source.Element) -> any ActionProtocol
     ) -> (Conduit) async throws -> Void {
         { conduit in
+            var isCancelled = false
             for try await element in source() {
+                // Only after one more call to `next`, which is how a sequence learns that it has been cancelled.
+                if isCancelled { throw CancellationError() }
                 if conduit.add(action(element)) { await conduit.waitForRoom() }
-                try Task.checkCancellation()
+                isCancelled = Task.isCancelled
             }
         }
     }

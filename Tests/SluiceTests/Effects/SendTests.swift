@@ -98,4 +98,17 @@ import Testing
         await ended.wait()
         #expect(store.state == ["a"])
     }
+
+    @Test func `A cancel that falls between two elements still reaches the sequence`() async {
+        let (notes, continuation) = AsyncStream<Note>.makeStream()
+        continuation.yield(Note("a"))
+        let store = makeNotebook { Pipeline.empty }
+        let stream = ActionStream.from(notes) { note in
+            withUnsafeCurrentTask { $0?.cancel() }
+            return note
+        }
+        await store.run(stream).wait()
+        let hasEnded = if case .terminated = continuation.yield(Note("b")) { true } else { false }
+        withExtendedLifetime(notes) { #expect(hasEnded) }
+    }
 }
