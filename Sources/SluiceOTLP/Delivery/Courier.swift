@@ -51,10 +51,10 @@ struct Courier {
     }
 
     private func attempt(_ request: URLRequest) async -> Reply {
-        let reply = await withTimeout(signal.requestTimeout) { [transport] () -> Reply in
+        let reply = await withTimeout(signal.requestTimeout) { [transport, signal] () -> Reply in
             do {
                 let (body, response) = try await transport(request)
-                return (response as? HTTPURLResponse).map { Reply(body, $0) }
+                return (response as? HTTPURLResponse).map { Reply(body, $0, masking: signal.credentials) }
                     ?? .refused("the answer is not HTTP")
             } catch {
                 return .unavailable("the connection failed (\(Self.reason(error)))", retryAfter: nil)
@@ -86,5 +86,16 @@ struct Courier {
         case .serverCertificateUntrusted, .secureConnectionFailed: "TLS could not be set up"
         case let code?: "URLError \(code.rawValue)"
         }
+    }
+}
+
+extension OTLPConfiguration.Signal {
+    /// The words in the headers and the URL that are long enough to be a key. One that holds another comes first.
+    fileprivate var credentials: [String] {
+        let parts = URLComponents(url: url, resolvingAgainstBaseURL: true)
+        let inURL = [parts?.password] + (parts?.queryItems ?? []).map(\.value)
+        let values = headers.values.map(\.wrappedValue) + inURL.compactMap { $0 }
+        let words = values.flatMap { $0.components(separatedBy: " ") }
+        return words.filter { $0.count >= 4 }.sorted { $0.count > $1.count }
     }
 }

@@ -14,12 +14,14 @@ enum Reply {
     /// The collector may take it later.
     case unavailable(String, retryAfter: Duration?)
 
-    init(_ body: Data, _ response: HTTPURLResponse) {
+    init(_ body: Data, _ response: HTTPURLResponse, masking credentials: [String]) {
         let json = try? JSON(parsing: body)
-        let answer = "the collector answered \(response.statusCode)" + Self.quote(json?["message"])
+        let answer =
+            "the collector answered \(response.statusCode)"
+            + Self.quote(json?["message"], masking: credentials)
         switch response.statusCode {
         case 200..<300:
-            self.init(partialSuccess: json?["partialSuccess"])
+            self.init(partialSuccess: json?["partialSuccess"], masking: credentials)
         case 429, 502, 503, 504:
             let retryAfter = response.value(forHTTPHeaderField: "Retry-After").flatMap(Self.delay)
             self = .unavailable(answer, retryAfter: retryAfter)
@@ -28,19 +30,20 @@ enum Reply {
         }
     }
 
-    private init(partialSuccess: JSON?) {
+    private init(partialSuccess: JSON?, masking credentials: [String]) {
         let count = partialSuccess?["rejectedSpans"] ?? partialSuccess?["rejectedDataPoints"]
         let rejected = max(0, count?.integer(Int.self) ?? count?.string.flatMap { Int($0) } ?? 0)
-        let message = Self.quote(partialSuccess?["errorMessage"])
+        let message = Self.quote(partialSuccess?["errorMessage"], masking: credentials)
         let warning = rejected > 0 ? "the collector rejected some of them" : "the collector warned"
         self = .accepted(
             rejected: rejected, warning: rejected > 0 || !message.isEmpty ? warning + message : nil)
     }
 
     /// The collector's own words, cut short and escaped so that they cannot forge a line in a log.
-    private static func quote(_ message: JSON?) -> String {
+    private static func quote(_ message: JSON?, masking credentials: [String]) -> String {
         guard let text = message?.string, !text.isEmpty else { return "" }
-        return " " + quoted(text)
+        // A collector that refuses a key may well say which.
+        return " " + quoted(credentials.reduce(text) { $0.replacingOccurrences(of: $1, with: "<secret>") })
     }
 
     /// Reads `Retry-After`, which is a number of seconds or a date.

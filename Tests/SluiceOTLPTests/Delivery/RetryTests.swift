@@ -142,4 +142,19 @@ struct RetryTests {
         #expect(!error.contains("hunter2"))
         #expect(error.count < 400)
     }
+
+    @Test(arguments: [401, 200]) func `A credential that the collector quotes is masked`(status: Int)
+        async throws
+    {
+        let words = "no such key: hunter2, swordfish or sesame"
+        let body = #"{"message":"\#(words)","partialSuccess":{"errorMessage":"\#(words)"}}"#
+        let collector = MockCollector(.status(status, body: body))
+        _ = try await send(
+            to: collector,
+            [
+                "OTEL_EXPORTER_OTLP_ENDPOINT": "https://me:sesame@collector.invalid?key=swordfish",
+                "OTEL_EXPORTER_OTLP_HEADERS": "Authorization=Bearer%20hunter2,Tenant=e",
+            ])
+        #expect(collector.errors.first?.hasSuffix(#""no such key: <secret>, <secret> or <secret>"."#) == true)
+    }
 }
