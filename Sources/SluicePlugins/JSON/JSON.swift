@@ -85,9 +85,13 @@ extension JSON: Equatable {
     }
 
     private static func isSameNumber(_ a: String, _ b: String) -> Bool {
-        // Two long integers that differ in their last digits round to the same Double.
-        if let a = Int128(a), let b = Int128(b) { return a == b }
-        return Double(a) == Double(b)
+        // Two long integers or decimals that differ in their last digits round to the same Double.
+        Double(a) == Double(b) && significantDigits(of: a) == significantDigits(of: b)
+    }
+
+    private static func significantDigits(of number: String) -> [Character] {
+        let digits = number.prefix { $0 != "e" && $0 != "E" }.filter(\.isNumber)
+        return digits.drop { $0 == "0" }.reversed().drop { $0 == "0" }.reversed()
     }
 
     private static func haveSameMembers(_ a: [Member], _ b: [Member]) -> Bool {

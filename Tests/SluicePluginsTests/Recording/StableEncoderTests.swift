@@ -58,4 +58,21 @@ import Testing
         defer { loop.next = nil }
         #expect(throws: EncodingError.self) { try StableEncoder().encode(loop) }
     }
+
+    @Test func `Of two values for one key only the last is written, as JSONEncoder does`() throws {
+        struct Card: Encodable {
+            let number = "4111 1111"
+            let name = "Ada"
+        }
+        struct Redacted: Encodable {
+            enum Keys: CodingKey { case number }
+
+            func encode(to encoder: any Encoder) throws {
+                try Card().encode(to: encoder)
+                var container = encoder.container(keyedBy: Keys.self)
+                try container.encode("hidden", forKey: .number)
+            }
+        }
+        #expect(try StableEncoder().encode(Redacted()) == JSON(parsing: JSONEncoder().encode(Redacted())))
+    }
 }

@@ -105,9 +105,12 @@ extension StableEncoder {
             switch form {
             case .single(let json): return json
             case .array: return .array(children.map { json(of: $0.child) })
-            case .object(hasNamesAsKeys: true): return .object(children.map { .init($0, json(of: $1)) })
-            case .object(hasNamesAsKeys: false):
-                let members = children.map { JSON.Member($0, json(of: $1)) }
+            case .object(let hasNamesAsKeys):
+                // A value that a later one replaced may be the very thing that was to be kept out.
+                var keys: Set<String> = []
+                let members = children.reversed().filter { keys.insert($0.key).inserted }
+                    .reversed().map { JSON.Member($0, json(of: $1)) }
+                if hasNamesAsKeys { return .object(members) }
                 let object = JSON.object(members.sorted { $0.key < $1.key })
                 return settings.keepsOnlyNamesAsKeys ? [object] : object
             }
@@ -135,6 +138,10 @@ extension StableEncoder {
             children.append(("", .finished(json)))
         }
 
+        // For these two, here and below, the protocols have defaults that throw.
+        func encode(_ value: Int128) { children.append(("", .finished(JSON(value)))) }
+        func encode(_ value: UInt128) { children.append(("", .finished(JSON(value)))) }
+
         func nestedContainer<Key: CodingKey>(keyedBy keys: Key.Type) -> KeyedEncodingContainer<Key> {
             superEncoder().container(keyedBy: keys)
         }
@@ -154,11 +161,16 @@ extension StableEncoder {
         let node: Node
         var codingPath: [any CodingKey] { node.codingPath }
 
-        func encodeNil(forKey key: Key) { node.children.append((key.stringValue, .finished(.null))) }
+        private func set(_ json: JSON, for key: Key) {
+            node.children.append((key.stringValue, .finished(json)))
+        }
+
+        func encodeNil(forKey key: Key) { set(.null, for: key) }
+        func encode(_ value: Int128, forKey key: Key) { set(JSON(value), for: key) }
+        func encode(_ value: UInt128, forKey key: Key) { set(JSON(value), for: key) }
 
         func encode(_ value: some Encodable, forKey key: Key) throws {
-            let json = try node.json(ofPart: value, at: codingPath + [key])
-            node.children.append((key.stringValue, .finished(json)))
+            set(try node.json(ofPart: value, at: codingPath + [key]), for: key)
         }
 
         func nestedContainer<Nested: CodingKey>(keyedBy keys: Nested.Type, forKey key: Key)
@@ -185,6 +197,8 @@ extension StableEncoder {
         var codingPath: [any CodingKey] { node.codingPath }
 
         func encodeNil() { node.form = .single(.null) }
+        func encode(_ value: Int128) { node.form = .single(JSON(value)) }
+        func encode(_ value: UInt128) { node.form = .single(JSON(value)) }
 
         func encode(_ value: some Encodable) throws {
             node.form = .single(try node.json(ofPart: value, at: codingPath))
