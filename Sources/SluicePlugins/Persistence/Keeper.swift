@@ -72,9 +72,9 @@ final class Keeper<Part: Codable & Equatable & Sendable>: Sendable {
     func takeDelivery() -> Bool { advance(from: .sending, to: .reducing) }
 
     func resolve(edited: Part, saved: Part) -> (value: Part, displaced: Bool) {
-        if edited == initial { return (saved, false) }
-        if saved == initial { return (edited, false) }
-        return merge.map { ($0(initial, edited, saved), false) } ?? (saved, edited != saved)
+        if isSame(edited, initial) { return (saved, false) }
+        if isSame(saved, initial) { return (edited, false) }
+        return merge.map { ($0(initial, edited, saved), false) } ?? (saved, !isSame(edited, saved))
     }
 
     var displacement: PersistenceError {
@@ -116,6 +116,8 @@ final class Keeper<Part: Codable & Equatable & Sendable>: Sendable {
 
     func note(_ value: Part) {
         progress.withLock {
+            // The store takes a value with a NaN in it for changed after every action.
+            if isUnchangedCopy($0.newest, value) { return }
             $0.newest = value
             $0.edits += 1
         }
@@ -203,10 +205,10 @@ final class Keeper<Part: Codable & Equatable & Sendable>: Sendable {
     /// Does for an edit what the load would have done, had the store lived to see it.
     private func mergeEarlyEdit() async throws(PersistenceError) {
         let (phase, edited) = progress.withLock { ($0.phase, $0.newest) }
-        guard phase == .reading || phase == .sending, edited != initial else { return }
+        guard phase == .reading || phase == .sending, !isSame(edited, initial) else { return }
         let saved = try await archive.read() ?? initial
         let (value, displaced) = resolve(edited: edited, saved: saved)
         if displaced { throw displacement }
-        adopt(value, isUnsaved: value != saved)
+        adopt(value, isUnsaved: !isSame(value, saved))
     }
 }

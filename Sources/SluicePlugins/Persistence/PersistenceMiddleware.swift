@@ -126,8 +126,8 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
         next(PersistenceLoad(part: name, value: value, displacedEdit: displaced ? before : nil))
         let after = context.state[keyPath: part]
         // With no reducer for the load, the first edit would replace all that was saved.
-        guard value == before || after != before else { return }
-        keeper.adopt(after, isUnsaved: after != action.value)
+        guard isSame(value, before) || !isSame(after, before) else { return }
+        keeper.adopt(after, isUnsaved: !isSame(after, action.value))
         if displaced { context.trigger(keeper.displacement) }
         scheduleSave(keeper, context.detached())
     }

@@ -16,9 +16,9 @@ struct UndoHistory<Part: Equatable & Sendable> {
         var changes: [UndoChange<Part>] = []
 
         mutating func add(_ change: UndoChange<Part>) {
-            guard let last = changes.last, last.to == change.from else { return changes.append(change) }
+            guard let last = changes.last, isSame(last.to, change.from) else { return changes.append(change) }
             changes.removeLast()
-            if last.from != change.to { changes.append(UndoChange(from: last.from, to: change.to)) }
+            if !isSame(last.from, change.to) { changes.append(UndoChange(from: last.from, to: change.to)) }
         }
     }
 

@@ -57,7 +57,7 @@ public final class UndoMiddleware<State, Part: Equatable & Sendable>: EventMiddl
         home = context.senderAddress
         var last: Part?
         subscription = context.subscribe(to: part) { [self] value in
-            if let last { note(UndoChange(from: last, to: value), context) }
+            if let last, !isUnchangedCopy(last, value) { note(UndoChange(from: last, to: value), context) }
             last = value
         }
     }

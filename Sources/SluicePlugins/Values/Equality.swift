@@ -13,6 +13,11 @@ func isUnchangedCopy<Value>(_ old: Value, _ new: Value) -> Bool {
     haveSameBytes(old, new) || haveSameBytesButForPadding(old, new)
 }
 
+/// What `==` says, except that a value with a NaN in it is the same as its own copy.
+func isSame<Value: Equatable>(_ old: Value, _ new: Value) -> Bool {
+    isUnchangedCopy(old, new) || old == new
+}
+
 /// What `==` says, or `nil` if the values are not `Equatable`.
 func equality(of old: Any, _ new: Any) -> Bool? {
     (old as? any Equatable)?.equals(new)
