@@ -11,11 +11,6 @@ public struct PersistenceLoad<Part: Codable & Equatable & Sendable>: ActionProto
     public let displacedEdit: Part?
 }
 
-/// A ``PersistenceLoad`` of any part.
-protocol LoadedFromStorage {}
-
-extension PersistenceLoad: LoadedFromStorage {}
-
 /// Why something was not loaded or saved. It is sent as an action; if nothing takes it, the store reports an issue.
 ///
 /// Its text names files, fields and types, and never shows a value or a dictionary key.

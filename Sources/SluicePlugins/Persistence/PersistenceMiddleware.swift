@@ -123,7 +123,9 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
         }
         let before = context.state[keyPath: part]
         let (value, displaced) = keeper.resolve(edited: before, saved: action.value)
-        next(PersistenceLoad(part: name, value: value, displacedEdit: displaced ? before : nil))
+        Loading.during {
+            next(PersistenceLoad(part: name, value: value, displacedEdit: displaced ? before : nil))
+        }
         let after = context.state[keyPath: part]
         // With no reducer for the load, the first edit would replace all that was saved.
         guard isSame(value, before) || !isSame(after, before) else { return }

@@ -96,11 +96,11 @@ public final class UndoMiddleware<State, Part: Equatable & Sendable>: EventMiddl
     }
 
     private func note(_ change: UndoChange<Part>, _ context: MiddlewareContext<State>) {
-        guard let reduced, let action = reduced.message as? any ActionProtocol else { return }
-        if action is any LoadedFromStorage {
+        if Loading.isUnderWay {
             // Undoing an edit made during the load would bring back the initial value, and save it over the file.
             return updateHistory(context) { $0.clear() }
         }
+        guard let reduced, let action = reduced.message as? any ActionProtocol else { return }
         guard reduced.cause.event != nil, !(action is Action), !isIgnored(action) else { return }
         let stroke = coalescingKey(action).map { UndoHistory<Part>.Stroke(key: $0, time: context.clock.now) }
         updateHistory(context) { $0.record(change, in: reduced.cause.root, stroke: stroke) }

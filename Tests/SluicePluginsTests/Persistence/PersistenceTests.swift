@@ -93,6 +93,23 @@ import Testing
         #expect(store.pages.lines == ["saved"])
     }
 
+    @Test func `Undo inside a scope cannot reach back past its parent's load`() async throws {
+        let scope = Scope(\Desk.left)
+        let persistence = PersistenceMiddleware(
+            \Desk.left.pages, storage: MemoryStorage(Diary.document(lines: "saved")))
+        let store = Store(
+            initialState: Desk(),
+            reducer: (Diary.writing <> Reducer.undo(\.pages)).lift(scope)
+                <> Reducer.persistence(\.left.pages),
+            middleware: persistence
+                <> Pipeline(scope) { DirectLineMiddleware() <> UndoMiddleware(\Diary.pages) })
+        store.onIssue = { _ in }
+        store.child(scope).dispatch(Diary.Write("early"))
+        try await persistence.waitUntilLoaded()
+        store.child(scope).dispatch(UndoEvent.undo)
+        #expect(store.left.pages.lines == ["saved"])
+    }
+
     // MARK: The end of the store
 
     @Test func `An unsaved edit outlives its store and the next launch waits for it`() async throws {
