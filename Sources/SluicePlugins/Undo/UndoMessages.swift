@@ -65,5 +65,9 @@ public enum UndoAction<State, Part: Equatable & Sendable>: ActionProtocol, Equat
     }
 }
 
+/// An ``UndoAction`` of any part.
+protocol AnyUndoAction {}
+
+extension UndoAction: AnyUndoAction {}
 extension UndoChange: Codable where Part: Codable {}
 extension UndoAction: Codable where Part: Codable {}

@@ -23,6 +23,9 @@ public final class UndoMiddleware<State, Part: Equatable & Sendable>: EventMiddl
     private var subscription: StateSubscription?
     /// The action whose result subscribers are being told. It is nil for one that a parent's instance sent.
     private var reduced: MessageRecord?
+    /// How many of its actions are still in the queue. Any more from its own instance are another history's.
+    private var queuedActions = 0
+    private var hasReportedRival = false
 
     /// Creates the middleware. The store's reducer needs `Reducer.undo`, with the same key path.
     ///
@@ -69,11 +72,21 @@ public final class UndoMiddleware<State, Part: Equatable & Sendable>: EventMiddl
         if let cause = context.cause { history.mute([cause.root]) }
         switch event {
         case .undo:
-            if let changes = history.undo() { context.trigger(Action.undo(changes, status: history.status)) }
+            if let changes = history.undo() { send(.undo(changes, status: history.status), context) }
         case .redo:
-            if let changes = history.redo() { context.trigger(Action.redo(changes, status: history.status)) }
+            if let changes = history.redo() { send(.redo(changes, status: history.status), context) }
         case .clear:
             updateHistory(context) { $0.clear() }
+        }
+    }
+
+    /// Reports a second history in its instance. Only one gets the commands, and both reducers may take the steps.
+    public func willHandle(_ message: MessageRecord, context: MiddlewareContext<State>) {
+        guard message.cause.messageType is any AnyUndoAction.Type, message.address == home else { return }
+        if queuedActions > 0, message.cause.messageType == Action.self {
+            queuedActions -= 1
+        } else if !exchange(&hasReportedRival, with: true) {
+            context.reportIssue("There is more than one UndoMiddleware in \(home). Give each a Scope.")
         }
     }
 
@@ -111,6 +124,11 @@ public final class UndoMiddleware<State, Part: Equatable & Sendable>: EventMiddl
     ) {
         let before = history.status
         update(&history)
-        if history.status != before { context.trigger(Action.setStatus(history.status)) }
+        if history.status != before { send(.setStatus(history.status), context) }
+    }
+
+    private func send(_ action: Action, _ context: MiddlewareContext<State>) {
+        queuedActions += 1
+        context.trigger(action)
     }
 }

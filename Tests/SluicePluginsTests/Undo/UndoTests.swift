@@ -164,6 +164,16 @@ import Testing
         #expect(unwind(store) == [["a", "b"], ["a"], []])
     }
 
+    @Test func `A reply that is its event's first change is a new edit`() {
+        let replies = Replies()
+        let store = makeStore(also: replies.middleware)
+        store.draw()
+        store.draw(.add("a"))
+        store.dispatch(UndoEvent.undo)
+        replies.send(.add("reply"), to: 0)
+        #expect(store.history == UndoStatus(canUndo: true))
+    }
+
     // MARK: Composition
 
     private struct Desk {
@@ -284,5 +294,40 @@ import Testing
             let status = UndoStatus(canUndo: position > 0, canRedo: position < snapshots.count - 1)
             #expect(store.state == Sketch(shapes: snapshots[position], history: status))
         }
+    }
+
+    @Test func `A NaN in the part is no change`() {
+        struct Gauge: Equatable {
+            var average = Double.nan
+            var count = 0
+        }
+        struct Panel {
+            var gauge = Gauge()
+            var history = UndoStatus()
+        }
+        enum Tap: EventProtocol, ActionProtocol { case count, look }
+        let counting = Reducer<Panel> { (panel, tap: Tap) in if tap == .count { panel.gauge.count += 1 } }
+        let store = Store(
+            initialState: Panel(), reducer: counting <> Reducer.undo(\.gauge, status: \.history),
+            middleware: DirectLineMiddleware() <> UndoMiddleware(\Panel.gauge))
+        store.dispatch(Tap.count)
+        store.dispatch(UndoEvent.undo)
+        store.dispatch(Tap.look)
+        #expect(store.history == UndoStatus(canRedo: true))
+    }
+
+    @Test func `A second history in one instance is reported once`() {
+        let store = Store(
+            initialState: Desk(),
+            reducer: Sketch.editing.lift(\Desk.left) <> Reducer.undo(\.left) <> Reducer.undo(\.right),
+            middleware: Sketch.gestures.lift(\Desk.left) <> UndoMiddleware(\Desk.left)
+                <> UndoMiddleware(\Desk.right))
+        var issues: [String] = []
+        store.onIssue = { issues.append($0.description) }
+        store.draw(.add("a"))
+        #expect(issues.count == 1)
+        store.dispatch(UndoEvent.undo)
+        #expect(issues.count == 1)
+        #expect(issues.joined().contains("more than one UndoMiddleware"))
     }
 }
