@@ -6,7 +6,9 @@ actor Archive<Part: Codable & Sendable> {
     let location: String
     private let storage: any PersistenceStorage
     private let format: SavedFormat<Part>
-    private var isOpen = false
+    /// Whether the storage has given its bytes, and has not been closed since.
+    private(set) var isOpen = false
+    private var isClosed = false
     /// What the storage held when it was opened, until the first write.
     private var loaded: Data?
     private var isBusy = false
@@ -22,6 +24,10 @@ actor Archive<Part: Codable & Sendable> {
     func read() async throws(PersistenceError) -> Part? {
         await takeTurn()
         defer { endTurn() }
+        // A load that the store's end overtook would take a lock that nothing is left to give up.
+        guard !isClosed else {
+            throw PersistenceError(.unreadable, at: location, reason: "it has been closed")
+        }
         if !isOpen {
             do { loaded = try await storage.load() } catch { throw failure(.unreadable, error) }
             isOpen = true
@@ -47,7 +53,7 @@ actor Archive<Part: Codable & Sendable> {
         await takeTurn()
         defer { endTurn() }
         if isOpen { await storage.close() }
-        (isOpen, loaded) = (false, nil)
+        (isOpen, isClosed, loaded) = (false, true, nil)
     }
 
     private func failure(_ kind: PersistenceError.Kind, _ error: any Error) -> PersistenceError {

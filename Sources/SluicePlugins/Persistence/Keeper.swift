@@ -24,12 +24,16 @@ final class Keeper<Part: Codable & Equatable & Sendable>: Sendable {
         var savedEdits = 0
         var isSaveScheduled = false
         var hasEnded = false
+        /// Why the storage could not load. Unlike a refusal, it may pass.
+        var loadFailure: PersistenceError?
         var lastFailure: PersistenceError?
 
         var isUnsaved: Bool { phase == .loaded && savedEdits < edits }
     }
 
-    private static var retryDelays: ClosedRange<Duration> { .seconds(1)...(.seconds(30)) }
+    private static func retryDelay(after wait: Duration) -> Duration {
+        max(min(wait, .seconds(15)) * 2, .seconds(1))
+    }
 
     private let initial: Part
     private let archive: Archive<Part>
@@ -46,7 +50,7 @@ final class Keeper<Part: Codable & Equatable & Sendable>: Sendable {
     }
 
     var location: String { archive.location }
-    private var hasEnded: Bool { progress.withLock { $0.hasEnded } }
+    private var loadFailure: PersistenceError? { progress.withLock { $0.loadFailure } }
     private var phase: Phase { progress.withLock { $0.phase } }
 
     // MARK: Loading
@@ -54,18 +58,39 @@ final class Keeper<Part: Codable & Equatable & Sendable>: Sendable {
     /// The body of the effect that loads.
     nonisolated(nonsending) func load(part: String, _ send: Send) async {
         defer { loadIsOver.open() }
-        try? await Handover.pending(at: location)?.wait()
+        guard let saved = await read(send), advance(from: .reading, to: .sending) else { return }
+        let hadFailed = loadFailure != nil
+        await send(PersistenceLoad(part: part, value: saved, displacedEdit: nil))
         if Task.isCancelled { return }
-        do {
-            let saved = try await archive.read() ?? initial
-            guard advance(from: .reading, to: .sending) else { return }
-            await send(PersistenceLoad(part: part, value: saved, displacedEdit: nil))
-            guard !Task.isCancelled, phase == .sending || phase == .reducing else { return }
+        if phase == .sending || phase == .reducing {
             let reason = "no reducer took the value; add Reducer.persistence for \(part), lifted the same way"
             await send(refuse(.misconfigured, because: reason))
-        } catch {
-            if !Task.isCancelled { await send(refuse(error.kind, because: error.reason)) }
+        } else if phase == .loaded, hadFailed {
+            await send(PersistenceRecovery(location: location))
         }
+    }
+
+    /// Tries until the storage gives its bytes. Nil if they are refused, or if the instance ends first.
+    private nonisolated(nonsending) func read(_ send: Send) async -> Part? {
+        var wait = Duration.zero
+        while phase == .reading {
+            try? await Handover.pending(at: location)?.wait()
+            if Task.isCancelled { break }
+            do { return try await archive.read() ?? initial } catch {
+                if Task.isCancelled { break }
+                if await archive.isOpen {
+                    await send(refuse(error.kind, because: error.reason))
+                    break
+                }
+                if progress.withLock({ exchange(&$0.loadFailure, with: error) }) != error {
+                    await send(error)
+                }
+            }
+            loadIsOver.open()
+            wait = Self.retryDelay(after: wait)
+            try? await send.clock.sleep(for: wait)
+        }
+        return nil
     }
 
     /// Whether the load that has reached the middleware is this keeper's own.
@@ -85,7 +110,7 @@ final class Keeper<Part: Codable & Equatable & Sendable>: Sendable {
     /// Allows writing, now that `value` takes account of what was saved.
     func adopt(_ value: Part, isUnsaved: Bool) {
         progress.withLock {
-            ($0.phase, $0.newest) = (.loaded, value)
+            ($0.phase, $0.newest, $0.loadFailure) = (.loaded, value, nil)
             $0.savedEdits = $0.edits
             if isUnsaved { $0.edits += 1 }
         }
@@ -100,8 +125,9 @@ final class Keeper<Part: Codable & Equatable & Sendable>: Sendable {
 
     func waitUntilLoaded() async throws {
         try await loadIsOver.wait()
-        if case .refused(let error) = phase { throw error }
-        if phase != .loaded { throw CancellationError() }
+        let now = progress.withLock { $0 }
+        if case .refused(let error) = now.phase { throw error }
+        if now.phase != .loaded { throw now.loadFailure ?? CancellationError() }
     }
 
     private func advance(from old: Phase, to new: Phase) -> Bool {
@@ -147,7 +173,7 @@ final class Keeper<Part: Codable & Equatable & Sendable>: Sendable {
             } catch {
                 if error != reported { await send(error) }
                 reported = error
-                wait = min(max(wait * 2, Self.retryDelays.lowerBound), Self.retryDelays.upperBound)
+                wait = Self.retryDelay(after: wait)
             }
             deadline = send.clock.now.advanced(by: wait)
         } while goesOnSaving(owingRecovery: reported != nil)
@@ -155,10 +181,14 @@ final class Keeper<Part: Codable & Equatable & Sendable>: Sendable {
 
     func flush() async throws {
         try await loadIsOver.wait()
-        if case .refused(let error) = phase { throw error }
-        if phase == .loaded, !hasEnded { return try await write() }
+        let now = progress.withLock { $0 }
+        if case .refused(let error) = now.phase { throw error }
+        if !now.hasEnded {
+            if let failure = now.loadFailure { throw failure }
+            if now.phase == .loaded { return try await write() }
+        }
         try await isClosed.wait()
-        if let failure = progress.withLock({ $0.lastFailure }) { throw failure }
+        if let failure = progress.withLock({ $0.lastFailure ?? $0.loadFailure }) { throw failure }
     }
 
     private func goesOnSaving(owingRecovery: Bool) -> Bool {
@@ -198,7 +228,7 @@ final class Keeper<Part: Codable & Equatable & Sendable>: Sendable {
         } catch {
             progress.withLock { $0.lastFailure = error }
             // No store is left to take an action.
-            writeToStandardError("Sluice: \(error)\n")
+            if error != loadFailure { writeToStandardError("Sluice: \(error)\n") }
         }
     }
 

@@ -26,13 +26,13 @@ public struct PersistenceError: ActionProtocol, LocalizedError, Hashable, Codabl
         /// The name of the kind.
         public var description: String { rawValue }
 
-        /// The data cannot be read, is damaged, or does not fit the type. Nothing will be saved.
+        /// The data cannot be read, is damaged, or does not fit the type. Nothing is saved until a load succeeds.
         public static let unreadable = Kind(rawValue: "unreadable")
         /// A later version of the app or of Sluice wrote the data. Nothing will be saved.
         public static let newerVersion = Kind(rawValue: "newerVersion")
         /// A migration is missing or has failed. Nothing will be saved.
         public static let migrationFailed = Kind(rawValue: "migrationFailed")
-        /// Another process or store has the storage open. Nothing will be saved.
+        /// Another process or store has the storage open. Nothing is saved until a load succeeds.
         public static let inUse = Kind(rawValue: "inUse")
         /// The loaded value did not reach its part of the state, or another one did. Nothing will be saved.
         public static let misconfigured = Kind(rawValue: "misconfigured")
@@ -66,7 +66,7 @@ public struct PersistenceError: ActionProtocol, LocalizedError, Hashable, Codabl
     public var errorDescription: String? { description }
 }
 
-/// The action that says that a save has succeeded after one had failed. The app is free to ignore it.
+/// The action that says that a load or a save has succeeded after one had failed. The app is free to ignore it.
 public struct PersistenceRecovery: ActionProtocol, Hashable, Codable {
     /// The ``PersistenceStorage/location`` of the storage.
     public let location: String

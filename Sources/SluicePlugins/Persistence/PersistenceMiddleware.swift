@@ -59,8 +59,9 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
 
     // MARK: Waiting
 
-    /// Returns when the saved value is in the state, or throws the reason why it never will be.
+    /// Returns when the saved value is in the state, or throws the reason why the load has failed.
     ///
+    /// A storage that could not load is tried again in the background, so a later call may succeed.
     /// It throws `CancellationError` if the task is cancelled, or if the store ends first.
     public func waitUntilLoaded() async throws {
         try await startedKeeper().waitUntilLoaded()

@@ -85,10 +85,12 @@ struct Diary: Equatable, Codable {
     /// A storage that is as slow and as broken as a test says.
     final class Shelf: PersistenceStorage {
         struct Full: Error {}
+        struct Shut: Error {}
 
         let location = "shelf \(UUID())"
         let saves = Locked<[Data]>([])
         let isFull = Locked(false)
+        let isShut = Locked(false)
         private let initial: Data?
         private let wait: @Sendable () async throws -> Void
 
@@ -101,6 +103,7 @@ struct Diary: Equatable, Codable {
 
         func load() async throws -> Data? {
             try await wait()
+            if isShut.withLock({ $0 }) { throw Shut() }
             return saved.last ?? initial
         }
 

@@ -9,6 +9,8 @@ public protocol PersistenceStorage: Sendable {
     var location: String { get }
 
     /// Returns what was last saved, or nil if nothing ever was. If it cannot tell, it must throw.
+    ///
+    /// After it throws it is called again later, with no ``close()`` in between.
     func load() async throws -> Data?
 
     /// Replaces what was saved, whole or not at all.
