@@ -2,19 +2,19 @@
 /// only the stream that it wraps, so it also works on one branch of a `merge` or one step of a `concat`.
 extension ActionStream {
     /// Gives the stream an id for ``cancel(id:)``, and puts no limit on how many run at once.
-    public func cancellable(id: some Hashable & Sendable) -> ActionStream { keyed(id, .always) }
+    public func cancellable(id: some Hashable & Sendable) -> ActionStream { keyed(EffectID(id), .always) }
 
     /// Cancels whatever has this id, and runs in its place.
-    public func latest(id: some Hashable & Sendable) -> ActionStream { keyed(id, .replacing) }
+    public func latest(id: some Hashable & Sendable) -> ActionStream { keyed(EffectID(id), .replacing) }
 
     /// Runs only if nothing with this id is running or waiting. Otherwise it counts as cancelled.
-    public func ignoreWhileBusy(id: some Hashable & Sendable) -> ActionStream { keyed(id, .ifIdle) }
+    public func ignoreWhileBusy(id: some Hashable & Sendable) -> ActionStream { keyed(EffectID(id), .ifIdle) }
 
     /// Waits its turn, so that streams with this id start in order and at most `limit` of them run at once.
     ///
     /// A cancelled stream gives up its place at once, even if its body is slow to notice.
     public func queued(id: some Hashable & Sendable, limit: Int = 1) -> ActionStream {
-        keyed(id, .inTurn(limit: max(limit, 1)))
+        keyed(EffectID(id), .inTurn(limit: max(limit, 1)))
     }
 
     /// Starts after a pause in which nothing else with this id was run. It cancels the one before, started or not.
@@ -42,6 +42,8 @@ extension ActionStream {
 
     /// Runs the stream again after an error, waiting longer each time. The last error is passed on.
     ///
+    /// The stream keeps its ids while it waits, so a cancel or a newer stream with one of them ends the retries.
+    ///
     /// - Parameters:
     ///   - times: How many more attempts to make after the first.
     ///   - delay: The wait before the first of them.
@@ -49,23 +51,23 @@ extension ActionStream {
     ///   - maxDelay: The longest wait.
     ///   - jitter: The fraction, from 0 to 1, by which each wait may be shortened at random, so that many clients do
     ///     not retry together.
+    ///   - resetAfter: How long an attempt must last for the count of attempts and the wait to start over, as a
+    ///     socket needs that drops once an hour.
     ///   - shouldRetry: Whether an error is worth another attempt.
     /// - Returns: The stream with its retries.
     public func retry(
         times: Int, delay: Duration = .seconds(1), multiplier: Double = 2, maxDelay: Duration = .seconds(60),
-        jitter: Double = 0, when shouldRetry: @escaping @Sendable (any Error) -> Bool = { _ in true }
+        jitter: Double = 0, resetAfter: Duration? = nil,
+        when shouldRetry: @escaping @Sendable (any Error) -> Bool = { _ in true }
     ) -> ActionStream {
-        let backoff = Backoff(first: delay, multiplier: multiplier, longest: maxDelay, jitter: jitter)
-        return ActionStream(
-            .recovering(self) { error, failures in
-                guard failures <= times, shouldRetry(error) else { return nil }
-                return ActionStream(
-                    .deferred { self.delay(backoff.wait(after: failures, using: &$0.random)) })
-            })
+        let retries = Retries(
+            times: times, firstWait: delay, multiplier: multiplier, longestWait: maxDelay, jitter: jitter,
+            resetAfter: resetAfter, isWorthIt: shouldRetry)
+        return ActionStream(.retrying(self, retries))
     }
 
-    private func keyed(_ id: some Hashable & Sendable, _ admission: Admission) -> ActionStream {
-        ActionStream(.keyed(self, EffectID(id), admission))
+    func keyed(_ id: EffectID, _ admission: Admission) -> ActionStream {
+        ActionStream(.keyed(self, id, admission))
     }
 
     /// The deadline is fixed when the stream begins, not when its task gets to run.
@@ -102,21 +104,4 @@ public struct EffectTimeoutError: Error, Hashable, CustomStringConvertible {
 
     /// Says how long the effect had.
     public var description: String { "The effect did not end within \(limit)." }
-}
-
-private struct Backoff {
-    let first: Duration
-    let multiplier: Double
-    let longest: Duration
-    let jitter: Double
-
-    func wait(after failures: Int, using random: inout SplitMix) -> Duration {
-        guard first > .zero else { return .zero }
-        // Worked out as a factor and capped before it is applied: a Duration traps where a Double becomes infinite.
-        let cap = longest / first
-        var factor = 1.0
-        for _ in 1..<failures where factor < cap && multiplier > 1 { factor *= multiplier }
-        let wait = factor < cap ? first * factor : longest
-        return jitter > 0 ? wait * (1 - Double.random(in: 0...min(jitter, 1), using: &random)) : wait
-    }
 }

@@ -25,7 +25,8 @@ public struct ActionStream: Sendable {
         case cancel(EffectID)
         /// A stream that depends on the time or the state at the moment that it begins.
         case deferred(@Sendable (Engine) -> ActionStream)
-        indirect case recovering(ActionStream, Recovery)
+        indirect case catching(ActionStream, Recovery)
+        indirect case retrying(ActionStream, Retries)
         indirect case keyed(ActionStream, EffectID, Admission)
         indirect case throttled(ActionStream, EffectID, Duration, ThrottleEdges)
     }
@@ -35,8 +36,7 @@ public struct ActionStream: Sendable {
         let body: Body
     }
 
-    /// Given an error and how many there have been, the stream to go on with, or nil to fail.
-    typealias Recovery = @Sendable (any Error, _ failures: Int) -> ActionStream?
+    typealias Recovery = @Sendable (any Error) -> ActionStream
 
     let node: Node
 
@@ -97,15 +97,25 @@ public struct ActionStream: Sendable {
     /// Goes on with another stream after an error. Return ``empty`` to ignore it.
     @_disfavoredOverload
     public func `catch`(_ stream: @escaping @Sendable (any Error) -> ActionStream) -> ActionStream {
-        ActionStream(.recovering(self) { error, failures in failures == 1 ? stream(error) : nil })
+        ActionStream(.catching(self, stream))
     }
 
     /// The id of the outermost policy, if the stream has one. It may be the user's data, so treat it as a payload.
     public var id: AnyHashable? {
         switch node {
         case .keyed(_, let id, _), .throttled(_, let id, _, _), .cancel(let id): id.base
-        case .recovering(let stream, _): stream.id
+        case .catching(let stream, _), .retrying(let stream, _): stream.id
         default: nil
+        }
+    }
+
+    /// The ids of the policies that cover the whole of it.
+    var coveringIDs: [EffectID] {
+        switch node {
+        case .keyed(let stream, let id, _), .throttled(let stream, let id, _, _): [id] + stream.coveringIDs
+        case .catching(let stream, _), .retrying(let stream, _): stream.coveringIDs
+        case .race(let streams): streams.flatMap(\.coveringIDs)
+        default: []
         }
     }
 

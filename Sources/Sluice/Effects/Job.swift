@@ -22,7 +22,8 @@ class Job {
         case .concat(let streams): ConcatJob(streams, run: run, parent: parent)
         case .cancel(let id): CancelJob(id, run: run, parent: parent)
         case .deferred(let stream): make(stream(run.instance.engine), run: run, parent: parent)
-        case .recovering(let stream, let recovery): RecoveringJob(stream, recovery, run: run, parent: parent)
+        case .catching(let stream, let recovery): CatchJob(stream, recovery, run: run, parent: parent)
+        case .retrying(let stream, let retries): RetryJob(stream, retries, run: run, parent: parent)
         case .keyed(let stream, let id, let admission):
             KeyedJob(stream, id, admission, run: run, parent: parent)
         case .throttled(let stream, let id, let window, let edges):
@@ -71,27 +72,13 @@ class Job {
         didEnd()
     }
 
+    /// Leaves the tree without an outcome, because another job is taking its place.
+    final func retire() { isOver = true }
+
     /// Cancels it if it is under way, leaving what it sent alone if it has already ended.
     final func abandon() {
         if !isOver { cancel() }
     }
-}
-
-/// A job that runs one stream at a time beneath it.
-class WrappingJob: Job {
-    private(set) final var inner: Job?
-    /// True while the stream beneath is doing what it does at once.
-    private(set) final var isLaunching = false
-
-    final func launch(_ stream: ActionStream) {
-        let job = Job.make(stream, run: run, parent: self)
-        inner = job
-        isLaunching = true
-        job.begin()
-        isLaunching = false
-    }
-
-    override func stop() { inner.take()?.abandon() }
 }
 
 private final class MessagesJob: Job {
@@ -159,53 +146,5 @@ private final class MergeJob: Job {
 
     override func stop() {
         for child in exchange(&children, with: []) { child.abandon() }
-    }
-}
-
-private final class ConcatJob: WrappingJob {
-    private var remaining: ArraySlice<ActionStream>
-    private var isAdvancing = false
-    private var isWaiting = false
-
-    init(_ streams: [ActionStream], run: Run, parent: Job?) {
-        remaining = streams[...]
-        super.init(run: run, parent: parent)
-    }
-
-    /// A loop rather than recursion, so that a long row of steps that end at once does not overflow the stack.
-    override func begin() {
-        isAdvancing = true
-        while !isWaiting && !isOver {
-            guard let next = remaining.popFirst() else { return end(.finished) }
-            isWaiting = true
-            launch(next)
-        }
-        isAdvancing = false
-    }
-
-    override func child(_ child: Job, endedWith outcome: EffectOutcome) {
-        guard case .finished = outcome else { return end(outcome) }
-        isWaiting = false
-        if !isAdvancing { begin() }
-    }
-}
-
-private final class RecoveringJob: WrappingJob {
-    private let stream: ActionStream
-    private let recovery: ActionStream.Recovery
-    private var failures = 0
-
-    init(_ stream: ActionStream, _ recovery: @escaping ActionStream.Recovery, run: Run, parent: Job?) {
-        self.stream = stream
-        self.recovery = recovery
-        super.init(run: run, parent: parent)
-    }
-
-    override func begin() { launch(stream) }
-
-    override func child(_ child: Job, endedWith outcome: EffectOutcome) {
-        guard case .failed(let error) = outcome else { return end(outcome) }
-        failures += 1
-        if let next = recovery(error, failures) { launch(next) } else { end(outcome) }
     }
 }

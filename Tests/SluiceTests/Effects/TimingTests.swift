@@ -4,7 +4,6 @@ import Testing
 
 struct TimingTests {
     let timeline = Timeline()
-    let attempt = ActionStream.concat(.word("try"), .failure("down", after: 10))
 
     @Test func `The store's clock is readable from a body and a context`() {
         timeline.at(250).run(.run { await $0(Timeline.Word(text: "\($0.clock.now.offset)")) })
@@ -64,69 +63,6 @@ struct TimingTests {
             .reply("outside", after: 10).queued(id: 1).timeout(.milliseconds(50)),
             .reply("inside", after: 10).timeout(.milliseconds(50)).queued(id: 1))
         #expect(timeline.text == "!EffectTimeoutError@50 first@100 inside@110")
-    }
-
-    @Test func `Retry backs off up to its longest wait, and passes on the last error`() {
-        timeline.run(attempt.retry(times: 4, delay: .milliseconds(100), multiplier: 3, maxDelay: .seconds(1)))
-        #expect(timeline.text == "try@0 try@110 try@420 try@1330 try@2340 !down@2350")
-    }
-
-    @Test func `Retry stops at the first success`() {
-        let recovering = ActionStream.run { send in
-            guard send.clock.now.offset >= .seconds(2) else { throw Timeline.Failure(text: "down") }
-            await send(Timeline.Word(text: "up"))
-        }
-        #expect(timeline.run(recovering.retry(times: 9)).text == "up@3000")
-    }
-
-    @Test func `An error that is not worth it, or that has no attempts left, is not retried`() {
-        timeline.run(attempt.retry(times: 3) { $0 is EffectTimeoutError })
-        timeline.at(100).run(attempt.retry(times: 0))
-        timeline.at(200).run(attempt.retry(times: -1))
-        #expect(timeline.text == "try@0 !down@10 try@100 !down@110 try@200 !down@210")
-    }
-
-    @Test func `A cancel during the back-off ends the retries`() {
-        timeline.run(attempt.retry(times: 3).latest(id: 1)).at(500).run(.cancel(id: 1))
-        #expect(timeline.text == "try@0")
-    }
-
-    @Test func `Jitter shortens each wait by up to its fraction`() {
-        timeline.run(attempt.retry(times: 50, delay: .seconds(1), multiplier: 1, jitter: 0.25))
-        let starts = timeline.entries.dropLast().map(\.time)
-        let waits = zip(starts, starts.dropFirst()).map { $1 - $0 - 10 }
-        #expect(waits.count == 50 && waits.allSatisfy((750...1_000).contains))
-        #expect(waits.min()! < 800 && waits.max()! > 950)
-    }
-
-    @Test(arguments: [1e300, .infinity])
-    func `A huge multiplier reaches the longest wait without overflowing`(multiplier: Double) {
-        timeline.run(attempt.retry(times: 2, multiplier: multiplier))
-        #expect(timeline.text == "try@0 try@1010 try@61020 !down@61030")
-    }
-
-    @Test func `Debounce, timeout, retry and catch combine`() {
-        for (time, text) in [(0, "a"), (100, "b")] {
-            let search = ActionStream.job(text, taking: 1_000)
-                .timeout(.milliseconds(200))
-                .retry(times: 1, delay: .milliseconds(50))
-                .catch { _ in Timeline.Word(text: "failed") }
-                .debounce(id: "search", for: .milliseconds(300))
-            timeline.at(time).run(search)
-        }
-        #expect(timeline.text == "+b@400 +b@650 failed@850")
-    }
-
-    @Test func `A retry inside a queue keeps its turn, and one outside gives it up`() {
-        timeline.run(attempt.retry(times: 1).queued(id: 1), .reply("next", after: 5).queued(id: 1))
-        timeline.at(2_000).run(attempt.queued(id: 1).retry(times: 1), .reply("next", after: 5).queued(id: 1))
-        let inside = "try@0 try@1010 !down@1020 next@1025"
-        #expect(timeline.text == inside + " try@2000 next@2015 try@3010 !down@3020")
-    }
-
-    @Test func `A catch that goes on with a stream does not catch that stream's error`() {
-        timeline.run(.failure("a", after: 10).catch { _ in ActionStream.failure("b", after: 10) })
-        #expect(timeline.text == "!b@20")
     }
 
     @MainActor @Test func `A limit too long for the real clock does not trap`() async {

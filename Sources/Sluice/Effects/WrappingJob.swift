@@ -1,0 +1,73 @@
+/// A job that runs one stream at a time beneath it.
+class WrappingJob: Job {
+    private(set) final var inner: Job?
+    /// True while the stream beneath is doing what it does at once.
+    private(set) final var isLaunching = false
+    /// True once all that is left for it to do is to pass on the outcome of the stream beneath.
+    private(set) final var isOnLastStream = false
+
+    final func launch(_ stream: ActionStream) {
+        let job = Job.make(stream, run: run, parent: self)
+        inner = job
+        isLaunching = true
+        job.begin()
+        isLaunching = false
+    }
+
+    /// Two such jobs in a row become one, so that a `catch` that returns its own stream does not nest for ever.
+    final func launch(last stream: ActionStream) {
+        isOnLastStream = true
+        guard let above = parent as? WrappingJob, above.isOnLastStream else { return launch(stream) }
+        retire()
+        inner = nil
+        above.launch(stream)
+    }
+
+    override func stop() { inner.take()?.abandon() }
+}
+
+final class ConcatJob: WrappingJob {
+    private var remaining: ArraySlice<ActionStream>
+    private var isAdvancing = false
+    private var isWaiting = false
+
+    init(_ streams: [ActionStream], run: Run, parent: Job?) {
+        remaining = streams[...]
+        super.init(run: run, parent: parent)
+    }
+
+    /// A loop rather than recursion, so that a long row of steps that end at once does not overflow the stack.
+    override func begin() {
+        isAdvancing = true
+        while !isWaiting && !isOver {
+            guard let next = remaining.popFirst() else { return end(.finished) }
+            isWaiting = true
+            if remaining.isEmpty { launch(last: next) } else { launch(next) }
+        }
+        isAdvancing = false
+    }
+
+    override func child(_ child: Job, endedWith outcome: EffectOutcome) {
+        guard case .finished = outcome else { return end(outcome) }
+        isWaiting = false
+        if !isAdvancing { begin() }
+    }
+}
+
+final class CatchJob: WrappingJob {
+    private let stream: ActionStream
+    private let recovery: ActionStream.Recovery
+
+    init(_ stream: ActionStream, _ recovery: @escaping ActionStream.Recovery, run: Run, parent: Job?) {
+        self.stream = stream
+        self.recovery = recovery
+        super.init(run: run, parent: parent)
+    }
+
+    override func begin() { launch(stream) }
+
+    override func child(_ child: Job, endedWith outcome: EffectOutcome) {
+        guard case .failed(let error) = outcome, !isOnLastStream else { return end(outcome) }
+        launch(last: recovery(error))
+    }
+}
