@@ -44,29 +44,6 @@ extension Pipeline {
         ])
     }
 
-    /// Middleware that runs an effect for as long as the state says so: a socket, a poll, a location feed.
-    ///
-    /// The effect starts when `id` first returns a value, restarts when that value changes, and stops when it is nil.
-    /// An effect that ends by itself is not started again until the id changes. It belongs to the state rather than to
-    /// any message, so each thing that it sends begins a chain of its own.
-    public static func run<ID: Equatable>(
-        while id: @escaping (State) -> ID?, fileID: StaticString = #fileID, line: UInt = #line,
-        _ effect: @escaping (ID) -> ActionStream
-    ) -> Pipeline {
-        onStart { context in
-            let context = context.detached()
-            var active: (id: ID, handle: EffectHandle)?
-            let follow = {
-                let wanted = context.vantage.withState(id)
-                guard wanted != active?.id else { return }
-                active?.handle.cancel()
-                active = wanted.map { ($0, context.run(effect($0), fileID: fileID, line: line)) }
-            }
-            _ = context.vantage.instance.subscribe(to: context.vantage.footprint, follow)
-            follow()
-        }
-    }
-
     private static func stage(_ make: @escaping (Vantage<State>) -> Stage) -> Pipeline {
         Pipeline(installers: [{ $1.add(make($0)) }])
     }

@@ -50,4 +50,21 @@ struct StateDrivenEffectTests {
         store.rewrite { $0.list.remove(id: 2) }
         #expect(running == [[.init(scope: "list", id: 1)]])
     }
+
+    @Test func `False counts as no id`() {
+        let timeline = Timeline(.run(while: { $0 == "on" }) { _ in .job("a", taking: 100) })
+        timeline.at(10).tune(to: "on").at(50).tune(to: "off").at(200).tune(to: "on")
+        #expect(timeline.text == "+a@10 +a@200 -a@300")
+    }
+
+    @Test func `It can read later state without being restarted by it`() {
+        let reading = Pipeline<String?>.run(while: { $0?.first }) { _, getState in
+            .run { send in
+                try await send.clock.sleep(for: .milliseconds(100))
+                let channel = await getState()
+                await send(Timeline.Word(text: channel ?? "none"))
+            }
+        }
+        #expect(Timeline(channel: "a1", reading).at(50).tune(to: "a2").text == "a2@100")
+    }
 }
