@@ -3,7 +3,7 @@ import Observation
 /// A ``ChildStore`` that takes one type of event, so that a view writes `dispatch(.didTapSave)`.
 @dynamicMemberLookup
 public struct NarrowedStore<State, Event: EventProtocol>: StateProvider, Observable {
-    /// The child that it narrows: the way to further children.
+    /// The child that it narrows, which takes any event.
     public let unnarrowed: ChildStore<State>
 
     /// The state as it is now. A view that reads it is invalidated when any of it changes.
@@ -37,6 +37,27 @@ public struct NarrowedStore<State, Event: EventProtocol>: StateProvider, Observa
     ) -> StateSubscription {
         unnarrowed.subscribe(to: keyPath, observer)
     }
+
+    /// The child for one part of the state, in the same instance.
+    public func child<Part>(_ keyPath: KeyPath<State, Part>) -> ChildStore<Part> { unnarrowed.child(keyPath) }
+
+    /// The child for the instance of a scope over a property.
+    public func child<Child>(_ scope: Scope<State, Child, PropertyID>) -> ChildStore<Child> {
+        unnarrowed.child(scope)
+    }
+
+    /// The child for the instance of an optional scope, if there is one.
+    public func child<Child>(_ scope: Scope<State, Child, OptionalID>) -> ChildStore<Child>? {
+        unnarrowed.child(scope)
+    }
+
+    /// The child for one instance of a scope, if there is one with this id.
+    public func child<Child, ID>(_ scope: Scope<State, Child, ID>, id: ID) -> ChildStore<Child>? {
+        unnarrowed.child(scope, id: id)
+    }
+
+    /// The ids of a scope's instances, in order.
+    public func ids<Child, ID>(in scope: Scope<State, Child, ID>) -> [ID] { unnarrowed.ids(in: scope) }
 
     /// A value that a control can read and write: writing sends the event that `event` makes of the new value.
     public func binding<Value>(

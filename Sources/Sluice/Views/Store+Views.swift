@@ -3,6 +3,9 @@ extension Store {
     /// The whole store as a view should hold it: unable to trigger actions.
     public var viewStore: ChildStore<State> { ChildStore(vantage, of: self) }
 
+    /// For the test kit, whose store must end when the test does, whatever a view model still holds.
+    package var unretainingViewStore: ChildStore<State> { ChildStore(vantage, of: vantage) }
+
     /// One field of the state. A view that reads it is invalidated when it changes.
     public subscript<Value>(dynamicMember keyPath: KeyPath<State, Value>) -> Value {
         viewStore[dynamicMember: keyPath]

@@ -11,14 +11,23 @@ extension TestStore {
         changes: (inout State) -> Void = { _ in }
     ) async {
         let line = SourceLine(fileID, filePath, line)
-        let expectation = Expectation(action, from: sender)
-        let hasArrived = await harness.wait {
-            ledger.reductions.contains { strictness == .strict || expectation.isMet(by: $0.action) }
+        guard let reduction = await takeOnArrival(Expectation(action, from: sender), at: line) else { return }
+        check(reduction, against: changes, at: line)
+    }
+
+    /// Waits for an action of a type to arrive, checks it as `expect` does, and returns it for a closer look.
+    @discardableResult
+    public nonisolated(nonsending) func waitFor<Action: ActionProtocol>(
+        _ type: Action.Type, from sender: InstancePath<State> = .root,
+        fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line,
+        changes: (inout State) -> Void = { _ in }
+    ) async -> Action? {
+        let line = SourceLine(fileID, filePath, line)
+        guard let reduction = await takeOnArrival(Expectation(type, from: sender), at: line) else {
+            return nil
         }
-        guard hasArrived else {
-            return reporter.fail(harness.hangText(waitingFor: expectation.text), at: line)
-        }
-        if let reduction = take(expectation, at: line) { check(reduction, against: changes, at: line) }
+        check(reduction, against: changes, at: line)
+        return reduction.action.message as? Action
     }
 
     /// Waits until a condition holds, such as `!store.hasRunningEffects` or `store.clock.sleeperCount == 1`.
@@ -32,11 +41,36 @@ extension TestStore {
     }
 
     /// Sends an event, and returns when every effect that it caused has ended, advancing virtual time as they need.
+    public nonisolated(nonsending) func dispatchAndWait(
+        _ event: any EventProtocol, to instance: InstancePath<State> = .root,
+        fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line
+    ) async {
+        await dispatchAndWait(event, to: instance, at: SourceLine(fileID, filePath, line))
+    }
+
+    /// The same, for a view model that was given this store.
     public nonisolated(nonsending) func dispatchAndWait(_ event: any EventProtocol, from site: CallSite) async
     {
+        await dispatchAndWait(event, to: .root, at: origin.moved(to: site))
+    }
+
+    private nonisolated(nonsending) func takeOnArrival(_ expectation: Expectation, at line: SourceLine) async
+        -> Ledger<State>.Reduction?
+    {
+        let hasArrived = await harness.wait {
+            ledger.reductions.contains { strictness == .strict || expectation.isMet(by: $0.action) }
+        }
+        if hasArrived { return take(expectation, at: line) }
+        reporter.fail(harness.hangText(waitingFor: expectation.text), at: line)
+        return nil
+    }
+
+    private nonisolated(nonsending) func dispatchAndWait(
+        _ event: any EventProtocol, to instance: InstancePath<State>, at line: SourceLine
+    ) async {
         harness.settle()
         let first = harness.journal.entries.count
-        dispatch(event, from: site)
+        send(to: instance, at: line) { $0.dispatch(event, from: line.site) }
         guard let root = harness.journal.entries.dropFirst(first).first?.message?.cause.id else { return }
         let isBusy = { self.harness.runningEffects.contains { $0.cause?.root == root } }
         let horizon = clock.now.advanced(by: .seconds(3_600))
@@ -44,7 +78,7 @@ extension TestStore {
             harness.advance(atMost: clock.now.duration(to: horizon), while: isBusy)
             return !isBusy() || clock.now >= horizon
         }
-        let (goal, line) = ("the effects of \(Text.value(event))", origin.moved(to: site))
+        let goal = "the effects of \(Text.value(event))"
         if !hasStopped {
             reporter.fail(harness.hangText(waitingFor: goal), at: line)
         } else if isBusy() {

@@ -62,6 +62,11 @@ public final class TestStore<State>: StoreProtocol {
     /// A context at the root of the store: for its inbox, for `allowUntaken`, or to run a stream.
     public var context: MiddlewareContext<State> { harness.context }
 
+    /// The store as a view holds it, with its children, bindings and observation.
+    ///
+    /// What it dispatches is reduced at once, and the effects of that begin with the test's next call.
+    public var viewStore: ChildStore<State> { harness.viewStore }
+
     /// Whether any effect has yet to end.
     public var hasRunningEffects: Bool { !harness.runningEffects.isEmpty }
 
@@ -133,7 +138,7 @@ public final class TestStore<State>: StoreProtocol {
         reportIssues()
     }
 
-    private func send(
+    func send(
         to instance: InstancePath<State>, at line: SourceLine,
         _ send: (any EventHandler & ActionHandler) -> Void
     ) {

@@ -6,6 +6,7 @@ final class Harness<State> {
     let journal: Journal
     /// The way into the store. It outlasts ``end()``, and then reads the last state.
     let context: MiddlewareContext<State>
+    let viewStore: ChildStore<State>
     private(set) var store: Store<State>?
     /// Called after each job, when other code could see what that job did.
     var afterJob: () -> Void = {}
@@ -33,6 +34,7 @@ final class Harness<State> {
         self.store = store
         self.onFailure = onFailure
         context = MiddlewareContext(store)
+        viewStore = store.unretainingViewStore
     }
 
     deinit { end() }

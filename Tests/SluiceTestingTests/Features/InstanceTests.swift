@@ -39,6 +39,30 @@ private func shelfStore() -> TestStore<Shelf> {
 }
 
 struct InstanceTests {
+    @Test func aRowsEventCanBeWaitedFor() async {
+        let store = shelfStore()
+        await store.dispatchAndWait(Tap(), to: .child(rows, id: 3))
+        store.expect(Count.add(1), from: .child(rows, id: 3)) { $0.rows[1].count = 1 }
+        store.expect(Remove(), from: .child(rows, id: 3)) { $0.rows.removeLast() }
+        #expect(store.clock.now.offset == .seconds(1))
+    }
+
+    @Test func aViewsChildRunsOnVirtualTimeAndDoesNotKeepTheStore() throws {
+        let store = shelfStore()
+        let (second, third) = try (
+            #require(store.viewStore.child(rows, id: 2)), #require(store.viewStore.child(rows, id: 3))
+        )
+        third.dispatch(Tap())
+        store.advance(by: .seconds(1))
+        store.expect(Count.add(1), from: .child(rows, id: 3)) { $0.rows[1].count = 1 }
+        store.expect(Remove(), from: .child(rows, id: 3)) { $0.rows.removeLast() }
+        #expect(third.state.count == 1)
+
+        second.dispatch(Tap())
+        store.finish(allowingRunningEffects: true)
+        #expect(store.clock.sleeperCount == 0)
+    }
+
     @Test func aRowIsSentAnEventAndItsActionsAreExpectedEvenAfterItHasGone() {
         let store = shelfStore()
         store.dispatch(Tap(), to: .child(rows, id: 3))

@@ -136,6 +136,16 @@ struct TestStoreTests {
         #expect(store.clock.now.offset == .milliseconds(300))
     }
 
+    @Test func anActionIsWaitedForByItsType() async {
+        let store = TestStore(initialState: 0, reducer: Count.reducer)
+        let inbox = store.context.inbox
+        Task.detached { inbox.trigger(Count.add(2)) }
+        guard case .add(2)? = await store.waitFor(Count.self, changes: { $0 = 2 }) else {
+            Issue.record("The action was not returned.")
+            return
+        }
+    }
+
     @Test func aPluginIsTestedForItsHooksItsIssuesAndTheEndOfItsStore() {
         final class Plugin: MonitoringMiddleware {
             var endings: [Duration] = []

@@ -134,6 +134,17 @@ import Testing
         #expect([left.state.count, store.right.count] == [2, 0])
     }
 
+    @Test func `A narrowed store has the same children`() {
+        let narrowed = store.narrowed(to: Widget.Event.self)
+        #expect(narrowed.ids(in: Board.list) == store.list.ids)
+        #expect(narrowed.child(\.title).state == store.title)
+        let children = [
+            narrowed.child(Board.left), narrowed.child(Board.details), narrowed.child(Board.list, id: 1),
+        ]
+        for child in children { child?.dispatch(Widget.Event.didTap) }
+        #expect([store.left.count, store.details?.count, store.list[id: 1]?.count] == [1, 1, 1])
+    }
+
     @Test func `A child keeps its store alive`() {
         let left = Board.store().child(Board.left)
         left.dispatch(Widget.Event.didTap)
