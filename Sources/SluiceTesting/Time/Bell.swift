@@ -1,18 +1,21 @@
+import Foundation
 import SluicePlugins
 
 /// Tells a waiting test that something has arrived, from any thread.
 final class Bell: Sendable {
-    private let listeners = Locked<[AsyncStream<Void>.Continuation]>([])
+    /// By id, because a continuation is not `Equatable` before iOS 26.
+    private let listeners = Locked<[UUID: AsyncStream<Void>.Continuation]>([:])
 
     func ring() {
-        for listener in listeners.withLock({ $0 }) { listener.yield() }
+        for listener in listeners.withLock({ $0 }).values { listener.yield() }
     }
 
     /// Asks `isDone` now and after each ring, until it says yes, `limit` passes in real time, or the task is cancelled.
     nonisolated(nonsending) func wait(atMost limit: Duration, until isDone: () -> Bool) async -> Bool {
         let (rings, listener) = AsyncStream.makeStream(of: Void.self, bufferingPolicy: .bufferingNewest(1))
-        listeners.withLock { $0.append(listener) }
-        defer { listeners.withLock { $0.removeAll { $0 == listener } } }
+        let id = UUID()
+        listeners.withLock { $0[id] = listener }
+        defer { listeners.withLock { $0[id] = nil } }
         if isDone() { return true }
 
         let timer = Task.detached {
