@@ -84,14 +84,20 @@ final class Isolation: @unchecked Sendable {
 
 /// Asks whether code is on an executor without stopping the program if it is not, which no public API does yet.
 ///
-/// It calls the runtime function behind `Task.immediate`, looked up by name. Where that is missing every answer is
-/// "not certain", and callers fall back on the standard check or on a task.
+/// It calls the runtime function behind `Task.immediate`, looked up by name. Swift 6.0's runtime, which the first releases
+/// of iOS 18 and macOS 15 have, lacks that one, and is asked for its current executor instead.
 private enum ExecutorProbe {
     private typealias Words = (identity: UInt, implementation: UInt)
     private typealias Function = @convention(c) (UInt, UInt, _ flags: UInt64) -> Bool
 
     private static let function = Platform.symbol(named: "swift_task_isCurrentExecutorWithFlags")
         .map { unsafeBitCast($0, to: Function.self) }
+
+    /// The function returns two words in two registers, of which this reads the first.
+    private static let currentIdentity = Platform.symbol(named: "swift_task_getCurrentExecutor")
+        .map { unsafeBitCast($0, to: (@convention(c) () -> UInt).self) }
+
+    private static var isOnMainQueue: Bool { DispatchQueue.getSpecific(key: mainQueueKey) != nil }
 
     private static let mainQueueKey = {
         let key = DispatchSpecificKey<Bool>()
@@ -101,7 +107,15 @@ private enum ExecutorProbe {
 
     @inline(__always) static func isCurrent(_ executor: UnownedSerialExecutor) -> Bool {
         let words = unsafeBitCast(executor, to: Words.self)
-        return function?(words.identity, words.implementation, 0) ?? false
+        return function?(words.identity, words.implementation, 0) ?? isCurrentOnAnOlderRuntime(words.identity)
+    }
+
+    /// Were this always false, a released store would end only later, after its successor had loaded what it saves.
+    @inline(never) private static func isCurrentOnAnOlderRuntime(_ identity: UInt) -> Bool {
+        if currentIdentity?() == identity { return true }
+        // A plain callback on the main queue has no current executor.
+        return identity == unsafeBitCast(MainActor.sharedUnownedExecutor, to: Words.self).identity
+            && isOnMainQueue
     }
 
     static func isDefaultActor(_ executor: UnownedSerialExecutor) -> Bool {
@@ -110,7 +124,7 @@ private enum ExecutorProbe {
 
     /// Given that `isCurrent` said no. A custom executor may still vouch for the caller, so it is never certain.
     static func isCertainlyOff(_ actor: any Actor) -> Bool {
-        if actor === MainActor.shared { return DispatchQueue.getSpecific(key: mainQueueKey) == nil }
-        return function != nil && isDefaultActor(actor.unownedExecutor)
+        if actor === MainActor.shared { return !isOnMainQueue }
+        return (function != nil || currentIdentity != nil) && isDefaultActor(actor.unownedExecutor)
     }
 }
