@@ -10,11 +10,12 @@ let package = Package(
         .library(name: "SluiceOTLP", targets: ["SluiceOTLP"]),
         .library(name: "SluiceTesting", targets: ["SluiceTesting"]),
         .library(name: "SluiceSwiftUI", targets: ["SluiceSwiftUI"]),
+        // A target named like its program but for case would share its build folder on a Mac.
         .executable(name: "sluice-inspect", targets: ["SluiceInspector"]),
         .executable(name: "movies", targets: ["MoviesTerminal"]),
         .executable(name: "movies-app", targets: ["MoviesSwiftUI"]),
         .executable(name: "contacts", targets: ["ContactsExample"]),
-        .executable(name: "lobby", targets: ["Lobby"]),
+        .executable(name: "lobby", targets: ["LobbyExample"]),
     ],
     // Each target lists every module that it imports. With one left to be implied, a change to it leaves stale objects.
     targets: [
@@ -44,7 +45,8 @@ let package = Package(
             dependencies: ["MoviesFeature", "Sluice", "SluicePlugins", "SluiceSwiftUI"],
             path: "Examples/Movies/SwiftUI"),
         .executableTarget(name: "ContactsExample", dependencies: ["Sluice"], path: "Examples/Contacts"),
-        .executableTarget(name: "Lobby", dependencies: ["Sluice", "SluicePlugins"], path: "Examples/Lobby"),
+        .executableTarget(
+            name: "LobbyExample", dependencies: ["Sluice", "SluicePlugins"], path: "Examples/Lobby"),
 
         // Tests
         .testTarget(name: "SluiceTests", dependencies: ["Sluice", "SluiceTesting"]),
@@ -61,7 +63,7 @@ let package = Package(
             name: "MoviesTests",
             dependencies: ["MoviesFeature", "MoviesTerminal", "Sluice", "SluicePlugins", "SluiceTesting"]),
         .testTarget(name: "ContactsTests", dependencies: ["ContactsExample", "Sluice", "SluiceTesting"]),
-        .testTarget(name: "LobbyTests", dependencies: ["Lobby", "Sluice", "SluiceTesting"]),
+        .testTarget(name: "LobbyTests", dependencies: ["LobbyExample", "Sluice", "SluiceTesting"]),
 
         // Programs that measure and check
         .executableTarget(

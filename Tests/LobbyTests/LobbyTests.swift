@@ -1,4 +1,4 @@
-import Lobby
+import LobbyExample
 import Sluice
 import SluiceTesting
 import Testing
