@@ -10,6 +10,11 @@ import SwiftUI
 struct MoviesApp: App {
     @State private var store = Result { try Self.makeStore() }
 
+    #if os(macOS)
+    /// `swift run` makes no app bundle, and without one the window would never get the keyboard.
+    init() { NSApplication.shared.setActivationPolicy(.regular) }
+    #endif
+
     var body: some Scene {
         WindowGroup {
             switch store {
