@@ -23,15 +23,20 @@ jobs:
       - run: swift build
       - run: swift test
 
-  ios:
-    name: Build the libraries for iOS
+  devices:
+    name: Build the libraries for ${{ matrix.platform }}
     runs-on: macos-26
     timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        platform: [iOS, tvOS, watchOS, visionOS]
     steps:
       - uses: actions/checkout@v5
       - run: xcodebuild -version
       - name: Build each library
         run: |
           for library in Sluice SluicePlugins SluiceOTLP SluiceSwiftUI SluiceTesting; do
-            xcodebuild build -quiet -scheme "$library" -destination generic/platform=iOS CODE_SIGNING_ALLOWED=NO
+            xcodebuild build -quiet -scheme "$library" -destination "generic/platform=${{ matrix.platform }}" \
+              CODE_SIGNING_ALLOWED=NO
           done
