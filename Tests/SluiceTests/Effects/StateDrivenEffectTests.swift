@@ -58,7 +58,7 @@ struct StateDrivenEffectTests {
     }
 
     @Test func `It can read later state without being restarted by it`() {
-        let reading = Pipeline<String?>.run(while: { $0?.first }) { _, getState in
+        let reading = Pipeline<String?>.run(while: \.?.first) { _, getState in
             .run { send in
                 try await send.clock.sleep(for: .milliseconds(100))
                 let channel = await getState()
