@@ -94,8 +94,12 @@ final class Group<Child, ID: Hashable & Sendable>: AnyGroup {
         let member = unsafeDowncast(instance, to: Member<Child, ID>.self)
         guard canEnd, slots.count > membersByID.count || read(member.id, member.node?.position ?? 0) == nil
         else { return }
+        let endedEarlier = turnover.ended.count
         remember()
         reconcile(&turnover)
+        // What they would be told is their successor's state, which a subscriber might save as its own.
+        let subscribers = turnover.ended[endedEarlier...].flatMap(\.subscribers.all)
+        for subscriber in subscribers where !subscriber.isForViews { subscriber.cancel() }
     }
 
     override func install(_ instance: Instance, starts: inout [() -> Void]) {

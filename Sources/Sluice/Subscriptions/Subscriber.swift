@@ -9,6 +9,8 @@ final class Subscriber: @unchecked Sendable {
     let order: UInt64
     /// What it reads, or nil to hear of every action.
     let footprint: Footprint?
+    /// Whether it only invalidates views, and hands the state to nobody.
+    var isForViews = false
     private let cancelled = Atomic(false)
     @exclusivity(unchecked) private var observer: (() -> Void)?
     private var instance: Instance?

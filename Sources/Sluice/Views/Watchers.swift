@@ -100,6 +100,7 @@ extension Vantage {
             }
             signal.fire()
         }
+        watcher.subscriber?.isForViews = true
         return watcher
     }
 

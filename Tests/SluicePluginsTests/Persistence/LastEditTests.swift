@@ -17,8 +17,6 @@ struct LastEditTests {
 
     private enum Tap: EventProtocol, ActionProtocol { case done, nextPage }
 
-    private static let successor: Comment =
-        "The store tells the old instance's subscribers the new one's state."
     private static let page = Scope(optional: \Window.page)
     private let storages = [MemoryStorage(Diary.document(#""saved""#)), MemoryStorage()]
 
@@ -63,7 +61,7 @@ struct LastEditTests {
 
     @Test func `An instance that takes a new id does not save its successor's state as its own`() {
         tapInPage(.nextPage)
-        withKnownIssue(Self.successor) { #expect(storages[0].data == Diary.document(#""saved""#)) }
+        #expect(storages[0].data == Diary.document(#""saved""#))
     }
 
     @Test func `Nor does middleware that is lifted inside it and cannot see the id`() {
@@ -71,6 +69,6 @@ struct LastEditTests {
             .nextPage, in: Self.page,
             reducer: Self.paging <> Reducer<String>.persistence(\.self).lift(\.text),
             middleware: PersistenceMiddleware(\String.self, storage: storages[0]).lift(\Page.text))
-        withKnownIssue(Self.successor) { #expect(storages[0].data == Diary.document(#""saved""#)) }
+        #expect(storages[0].data == Diary.document(#""saved""#))
     }
 }

@@ -68,6 +68,17 @@ import Testing
         #expect(store.ids(in: Board.array) == [3, 1])
     }
 
+    @Test(arguments: WidgetPlace.allCases.filter { $0 != .dictionary })
+    func `An instance that changes its own id is not told its successor's state`(place: WidgetPlace) throws {
+        let store = Board.store()
+        store.trigger(place.put(Widget(id: 1)))
+        var seen: [Int] = []
+        let subscription = try #require(place.child(of: store)).subscribe { seen.append($0.id) }
+        place.context(in: store)?.trigger(Widget.Action.setID(2))
+        #expect(seen == [1] && place.child(of: store, id: 2)?.id == 2)
+        subscription.cancel()
+    }
+
     @Test func `A row whose id is changed from beneath it ends, and a new one begins`() {
         struct Row: Identifiable {
             var widget: Widget
