@@ -8,7 +8,7 @@ extension ChildStore {
     ///
     /// Call this in `body`. The binding can dismiss only the instance that was there when it was made, so a late write
     /// for a screen that has been replaced does not close its successor.
-    public func presentation<Child>(
+    public func presentationBinding<Child>(
         of scope: Scope<State, Child, OptionalID>, dismiss: any EventProtocol,
         fileID: StaticString = #fileID, line: UInt = #line
     ) -> EventBinding<Presented<Child>?> {
@@ -25,7 +25,7 @@ extension ChildStore {
     /// A reducer pushes by appending. Writing a shorter path, as the back button does, sends the event that `pop` makes
     /// of the id of the first screen to go, unless that screen has already left the state. The screens stay unless a
     /// reducer then removes them.
-    public func path<Child, ID>(
+    public func pathBinding<Child, ID>(
         of scope: Scope<State, Child, ID>, fileID: StaticString = #fileID, line: UInt = #line,
         pop: @escaping (ID) -> any EventProtocol
     ) -> EventBinding<[Presented<Child>]> {
@@ -42,24 +42,24 @@ extension ChildStore {
 
     private func screens<Child, ID>(in scope: Scope<State, Child, ID>) -> [(id: ID, screen: Presented<Child>)]
     {
-        ids(in: scope).compactMap { id in child(scope, id: id).map { (id, Presented(store: $0)) } }
+        childIDs(in: scope).compactMap { id in child(scope, id: id).map { (id, Presented(store: $0)) } }
     }
 }
 
 extension Store {
     /// The instance of an optional scope, for `sheet(item:)` and its like. Writing nil sends `dismiss` from it.
-    public func presentation<Child>(
+    public func presentationBinding<Child>(
         of scope: Scope<State, Child, OptionalID>, dismiss: any EventProtocol,
         fileID: StaticString = #fileID, line: UInt = #line
     ) -> EventBinding<Presented<Child>?> {
-        viewStore.presentation(of: scope, dismiss: dismiss, fileID: fileID, line: line)
+        viewStore.presentationBinding(of: scope, dismiss: dismiss, fileID: fileID, line: line)
     }
 
     /// The instances of a scope, as the path of a `NavigationStack`. `pop` gets the id of the first screen to go.
-    public func path<Child, ID>(
+    public func pathBinding<Child, ID>(
         of scope: Scope<State, Child, ID>, fileID: StaticString = #fileID, line: UInt = #line,
         pop: @escaping (ID) -> any EventProtocol
     ) -> EventBinding<[Presented<Child>]> {
-        viewStore.path(of: scope, fileID: fileID, line: line, pop: pop)
+        viewStore.pathBinding(of: scope, fileID: fileID, line: line, pop: pop)
     }
 }

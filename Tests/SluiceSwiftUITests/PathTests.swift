@@ -6,7 +6,7 @@ import Testing
     let store = Navigator.store(after: .push(1), .push(2), .push(3))
 
     private func path() -> EventBinding<[Presented<Navigator.Screen>]> {
-        store.path(of: Navigator.stackScope) { Navigator.Step.pop(from: $0) }
+        store.pathBinding(of: Navigator.stackScope) { Navigator.Step.pop(from: $0) }
     }
 
     private var shownIDs: [Int] { path().value.map(\.store.id) }

@@ -6,7 +6,7 @@ import Testing
     let store = Navigator.store(after: .present(1))
 
     private func sheet() -> EventBinding<Presented<Navigator.Screen>?> {
-        store.presentation(of: Navigator.sheetScope, dismiss: Navigator.Step.dismiss)
+        store.presentationBinding(of: Navigator.sheetScope, dismiss: Navigator.Step.dismiss)
     }
 
     @Test func `The item follows the optional`() {

@@ -15,7 +15,7 @@ struct MovieListView: View {
 
     var body: some View {
         let query = store.binding(\.list.query) { SearchEvent.didType($0) }
-        let page = store.presentation(of: Movies.details, dismiss: MovieDetailsEvent.didTapBack)
+        let page = store.presentationBinding(of: Movies.details, dismiss: MovieDetailsEvent.didTapBack)
         let history = store.child(\.watchlist.history).state
         NavigationStack {
             List(Array(visibleIDs.enumerated()), id: \.element) { index, id in
@@ -53,7 +53,7 @@ struct MovieListView: View {
 
     /// Reads ids and not rows, so that one row's download does not redraw the list.
     private var visibleIDs: [Movie.ID] {
-        let ids = store.ids(in: Movies.rows)
+        let ids = store.childIDs(in: Movies.rows)
         return store.child(\.list.matches).state?.filter(Set(ids).contains) ?? ids
     }
 }

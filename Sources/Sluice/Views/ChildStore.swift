@@ -70,7 +70,9 @@ public struct ChildStore<State>: StoreProtocol, Observable {
     }
 
     /// The ids of a scope's instances, in order. A view that reads them is not invalidated by an edit within a row.
-    public func ids<Child, ID>(in scope: Scope<State, Child, ID>) -> [ID] { vantage.observedIDs(in: scope) }
+    public func childIDs<Child, ID>(in scope: Scope<State, Child, ID>) -> [ID] {
+        vantage.observedIDs(in: scope)
+    }
 
     /// This child, taking one type of event, so that a view can write `dispatch(.didTapSave)`.
     public func narrowed<Event: EventProtocol>(to event: Event.Type = Event.self) -> NarrowedStore<

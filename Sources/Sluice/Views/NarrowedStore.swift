@@ -57,7 +57,9 @@ public struct NarrowedStore<State, Event: EventProtocol>: StateProvider, Observa
     }
 
     /// The ids of a scope's instances, in order.
-    public func ids<Child, ID>(in scope: Scope<State, Child, ID>) -> [ID] { unnarrowed.ids(in: scope) }
+    public func childIDs<Child, ID>(in scope: Scope<State, Child, ID>) -> [ID] {
+        unnarrowed.childIDs(in: scope)
+    }
 
     /// A value that a control can read and write: writing sends the event that `event` makes of the new value.
     public func binding<Value>(

@@ -30,7 +30,9 @@ extension Store {
     }
 
     /// The ids of a scope's instances, in order.
-    public func ids<Child, ID>(in scope: Scope<State, Child, ID>) -> [ID] { viewStore.ids(in: scope) }
+    public func childIDs<Child, ID>(in scope: Scope<State, Child, ID>) -> [ID] {
+        viewStore.childIDs(in: scope)
+    }
 
     /// This store, taking one type of event, so that a view can write `dispatch(.didTapSave)`.
     public func narrowed<Event: EventProtocol>(to event: Event.Type = Event.self) -> NarrowedStore<

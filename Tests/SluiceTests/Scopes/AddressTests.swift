@@ -99,7 +99,7 @@ import Testing
         let store = Board.store(Self.full, reducer: closing)
         WidgetPlace.array.context(in: store, id: 1)?.trigger(Widget.Action.close)
         WidgetPlace.list.context(in: store, id: 2)?.trigger(Widget.Action.close)
-        #expect(store.ids(in: Board.list) == [1])
+        #expect(store.childIDs(in: Board.list) == [1])
     }
 
     @Test func `A parent's reducer also hears from beneath its instance`() {

@@ -41,6 +41,6 @@ import Testing
 
     @Test func `The ids follow a move that a row's own action caused`() {
         store.child(chores, id: 1)?.dispatch(Score(points: 1))
-        #expect(store.ids(in: chores) == [2, 3, 1])
+        #expect(store.childIDs(in: chores) == [2, 3, 1])
     }
 }

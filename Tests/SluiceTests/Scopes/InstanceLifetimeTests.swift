@@ -174,7 +174,7 @@ import Testing
         session.child(Board.Session.rows, id: 2)?.dispatch(Widget.Event.didTap)
         store.rewrite { $0.session = nil }
         session.child(Board.Session.rows, id: 2)?.dispatch(Widget.Event.didTap)
-        #expect(session.ids(in: Board.Session.rows) == [1, 2])
+        #expect(session.childIDs(in: Board.Session.rows) == [1, 2])
         #expect(session.child(Board.Session.rows, id: 2)?.count == 1)
         #expect(session.child(Board.Session.details)?.id == 1)
     }

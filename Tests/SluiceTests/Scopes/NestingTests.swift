@@ -41,7 +41,7 @@ import Testing
         #expect(store.counts == [1, 0])
 
         store.trigger(Rewrite<Pane> { $0.rows = [] })
-        #expect(store.child(\.left).ids(in: Pane.rows) == [])
+        #expect(store.child(\.left).childIDs(in: Pane.rows) == [])
         #expect(row.count == 1)
     }
 
@@ -96,15 +96,15 @@ import Testing
         store.rewrite { $0.array[0].count = 3 }
         store.rewrite { $0.array = [Widget(id: 2)] }
         #expect(row.count == 3)
-        #expect(store.ids(in: Board.array) == [2])
+        #expect(store.childIDs(in: Board.array) == [2])
     }
 
     @Test func `A scope follows what the instance of an overlapping scope removes`() {
         let left = Scope(\Split.left)
         let store = Store(initialState: Split(), reducer: Pane.reducer.lift(left))
-        #expect(store.child(\.left).ids(in: Pane.rows) == [1])
+        #expect(store.child(\.left).childIDs(in: Pane.rows) == [1])
         MiddlewareContext(store).child(left).trigger(Rewrite<Pane> { $0.rows = [] })
-        #expect(store.child(\.left).ids(in: Pane.rows) == [])
+        #expect(store.child(\.left).childIDs(in: Pane.rows) == [])
     }
 
     @Test func `An instance hears of a change that a sibling made to state they share`() {

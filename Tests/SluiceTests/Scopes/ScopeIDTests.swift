@@ -47,7 +47,7 @@ import Testing
         store.rewrite { ($0.array, $0.list) = (rows, IdentifiedList(rows)) }
         store.child(scope, id: 1)?.dispatch(Widget.Event.didTap)
         #expect(issues == [.duplicateIDs, .duplicateIDs])
-        #expect(store.ids(in: scope) == [1, 2])
+        #expect(store.childIDs(in: scope) == [1, 2])
         #expect(store.child(scope, id: 1)?.count == 1)
         #expect([store.array[2].count, store.list[2].count] == [50, 50])
     }
@@ -65,7 +65,7 @@ import Testing
         store.onIssue = { _ in }
         store.rewrite { $0.array = [Widget(id: 1), Widget(id: 1)] }
         WidgetPlace.array.context(in: store)?.trigger(Widget.Action.setID(3))
-        #expect(store.ids(in: Board.array) == [3, 1])
+        #expect(store.childIDs(in: Board.array) == [3, 1])
     }
 
     @Test(arguments: WidgetPlace.allCases.filter { $0 != .dictionary })
@@ -88,7 +88,7 @@ import Testing
         let store = Store(
             initialState: [Row(widget: Widget(id: 1))], reducer: Widget.reducer.lift(widget).lift(rows))
         MiddlewareContext(store).child(rows, id: 1)?.child(widget).trigger(Widget.Action.setID(2))
-        #expect(store.ids(in: rows) == [2])
+        #expect(store.childIDs(in: rows) == [2])
     }
 
     @Test func `An instance's identity is not given to a later one, even when nothing holds the old`() {

@@ -98,8 +98,8 @@ import Testing
     private var storeRows: [Widget] { store.array + store.list + (store.session?.rows ?? []) }
 
     private var storeIDs: [Int] {
-        store.child(Board.session)!.ids(in: Board.Session.rows) + store.ids(in: Board.array)
-            + store.ids(in: Board.list)
+        store.child(Board.session)!.childIDs(in: Board.Session.rows) + store.childIDs(in: Board.array)
+            + store.childIDs(in: Board.list)
     }
 
     /// So few that ids come back, and sometimes repeat.

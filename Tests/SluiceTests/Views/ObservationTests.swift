@@ -82,7 +82,7 @@ import Testing
     }
 
     @Test func `A list's view is invalidated by its order, and not by an edit within a row`() {
-        let view = FakeView { _ = store.ids(in: Board.list) }
+        let view = FakeView { _ = store.childIDs(in: Board.list) }
         store.child(Board.list, id: 1)?.dispatch(Widget.Event.didTap)
         store.rewrite { $0.list[id: 2]?.count = 1 }
         #expect(!view.isInvalid)
@@ -136,7 +136,7 @@ import Testing
 
     @Test func `A narrowed store has the same children`() {
         let narrowed = store.narrowed(to: Widget.Event.self)
-        #expect(narrowed.ids(in: Board.list) == store.list.ids)
+        #expect(narrowed.childIDs(in: Board.list) == store.list.ids)
         #expect(narrowed.child(\.title).state == store.title)
         let children = [
             narrowed.child(Board.left), narrowed.child(Board.details), narrowed.child(Board.list, id: 1),

@@ -23,7 +23,7 @@ private typealias ListApp = App<IdentifiedList<Row>>
 @MainActor private func taps<Rows>(
     _ count: Int, on store: Store<App<Rows>>, scope: Scope<App<Rows>, Row, Int>, keeping kept: Any = ()
 ) -> Trial {
-    let id = store.ids(in: scope).count / 2
+    let id = store.childIDs(in: scope).count / 2
     guard let row = store.child(scope, id: id), let reader = MiddlewareContext(store).child(scope, id: id)
     else {
         fatalError("The middle row is missing.")
