@@ -48,7 +48,11 @@ final class Isolation: @unchecked Sendable {
         if let taskExecutor {
             return Task(executorPreference: taskExecutor) { await BodyJob.perform(job, on: actor) }
         }
-        return actor.assumeIsolated { actor in Task { await BodyJob.perform(job, on: actor) } }
+        // The cast that `assumeIsolated` makes, without its two allocations. Every way here has checked the actor.
+        typealias Start = (isolated any Actor, ActorBound<BodyJob>) -> Task<Void, Never>
+        let start: Start = { actor, job in Task { await BodyJob.perform(job, on: actor) } }
+        return unsafeBitCast(start, to: ((any Actor, ActorBound<BodyJob>) -> Task<Void, Never>).self)(
+            actor, job)
     }
 
     /// Starts a task on the actor, if that is still there, from anywhere and with none of the caller's task-locals.
