@@ -29,11 +29,13 @@ import Testing
         let request: OpenRequest
         var subscription: StateSubscription?
         var heard: Widget?
-        var expected: Widget
+        var expected: Widget { didSet { if expected.id == id { expectedToHear = expected } } }
+        /// A subscriber is never told of a state that has another id.
+        private(set) var expectedToHear: Widget
         var isAlive = true
 
         init(_ row: Widget, child: ChildStore<Widget>, request: OpenRequest) {
-            (id, expected, self.child, self.request) = (row.id, row, child, request)
+            (id, expected, expectedToHear, self.child, self.request) = (row.id, row, row, child, request)
         }
     }
 
@@ -86,7 +88,7 @@ import Testing
         if store.runningEffects.count != held.count(where: \.isAlive) {
             return "the wrong effects are running"
         }
-        return held.first { $0.child.state != $0.expected || $0.heard != $0.expected }
+        return held.first { $0.child.state != $0.expected || $0.heard != $0.expectedToHear }
             .map { "a handle has \($0.child.state) and heard \($0.heard as Any), not \($0.expected)" }
     }
 
