@@ -13,7 +13,10 @@ extension Reducer {
             $2 = $1
         }
     ) -> Reducer {
-        Reducer { (state, action: UndoAction<State, Part>) in
+        let name = name(ofPart: part)
+        return Reducer { (state, action: UndoAction<State, Part>) in
+            guard action.isFor(part, named: name) else { return }
+            action.link?.noteTaker()
             if action.changes.isEmpty { return }
             var value = state[keyPath: part]
             for change in action.changes { apply(change.from, change.to, &value) }
@@ -30,8 +33,9 @@ extension Reducer {
             $2 = $1
         }
     ) -> Reducer {
+        let name = name(ofPart: part)
         let keeping = Reducer<UndoStatus> { (status, action: UndoAction<State, Part>) in
-            status = action.status
+            if action.isFor(part, named: name) { status = action.status }
         }
         return undo(part, applying: apply) <> keeping.lift(status)
     }

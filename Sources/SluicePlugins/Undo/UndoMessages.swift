@@ -40,34 +40,4 @@ public struct UndoChange<Part: Equatable & Sendable>: Equatable, Sendable {
     var reversed: UndoChange { UndoChange(from: to, to: from) }
 }
 
-/// What an ``UndoMiddleware`` asks of its reducer. It holds all that the reducer needs, so a recording replays it.
-///
-/// `State` keeps the history of a row apart from that of its parent, even when both parts have the same type.
-public enum UndoAction<State, Part: Equatable & Sendable>: ActionProtocol, Equatable {
-    /// Takes a step back, by making these changes in order.
-    case undo([UndoChange<Part>], status: UndoStatus)
-    /// Repeats a step, by making these changes in order.
-    case redo([UndoChange<Part>], status: UndoStatus)
-    /// Changes the status alone.
-    case setStatus(UndoStatus)
-
-    var changes: [UndoChange<Part>] {
-        switch self {
-        case .undo(let changes, _), .redo(let changes, _): changes
-        case .setStatus: []
-        }
-    }
-
-    var status: UndoStatus {
-        switch self {
-        case .undo(_, let status), .redo(_, let status), .setStatus(let status): status
-        }
-    }
-}
-
-/// An ``UndoAction`` of any part.
-protocol AnyUndoAction {}
-
-extension UndoAction: AnyUndoAction {}
 extension UndoChange: Codable where Part: Codable {}
-extension UndoAction: Codable where Part: Codable {}

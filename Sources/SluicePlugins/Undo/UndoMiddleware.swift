@@ -15,7 +15,7 @@ import Sluice
 public final class UndoMiddleware<State, Part: Equatable & Sendable>: EventMiddleware, MonitoringMiddleware {
     private typealias Action = UndoAction<State, Part>
 
-    private let part: KeyPath<State, Part>
+    private let part: KeyPath<State, Part> & Sendable
     private let isIgnored: (any ActionProtocol) -> Bool
     private let coalescingKey: (any ActionProtocol) -> AnyHashable?
     private var history: UndoHistory<Part>
@@ -23,9 +23,7 @@ public final class UndoMiddleware<State, Part: Equatable & Sendable>: EventMiddl
     private var subscription: StateSubscription?
     /// The action whose result subscribers are being told. It is nil for one that a parent's instance sent.
     private var reduced: MessageRecord?
-    /// How many of its actions are still in the queue. Any more from its own instance are another history's.
-    private var queuedActions = 0
-    private var hasReportedRival = false
+    private lazy var link = UndoLink(part)
 
     /// Creates the middleware. The store's reducer needs `Reducer.undo`, with the same key path.
     ///
@@ -37,7 +35,7 @@ public final class UndoMiddleware<State, Part: Equatable & Sendable>: EventMiddl
     ///     had the same key. Return nil for all others.
     ///   - pause: The time without such an action, on the store's clock, after which the next begins a new step.
     public init(
-        _ part: KeyPath<State, Part>, maxSteps: Int = 100,
+        _ part: KeyPath<State, Part> & Sendable, maxSteps: Int = 100,
         ignoring isIgnored: @escaping (any ActionProtocol) -> Bool = { _ in false },
         coalescing coalescingKey: @escaping (any ActionProtocol) -> AnyHashable? = { _ in nil },
         pause: Duration = .seconds(1)
@@ -58,6 +56,8 @@ public final class UndoMiddleware<State, Part: Equatable & Sendable>: EventMiddl
     /// Begins to watch the part.
     public func start(context: MiddlewareContext<State>) {
         home = context.senderAddress
+        // It reports a missing reducer itself, by the part's name and in every build.
+        context.allowUntaken(Action.self)
         var last: Part?
         subscription = context.subscribe(to: part) { [self] value in
             if let last, !isUnchangedCopy(last, value) { note(UndoChange(from: last, to: value), context) }
@@ -72,27 +72,31 @@ public final class UndoMiddleware<State, Part: Equatable & Sendable>: EventMiddl
         if let cause = context.cause { history.mute([cause.root]) }
         switch event {
         case .undo:
-            if let changes = history.undo() { send(.undo(changes, status: history.status), context) }
+            if let changes = history.undo() { send(.undo, changes, context) }
         case .redo:
-            if let changes = history.redo() { send(.redo(changes, status: history.status), context) }
+            if let changes = history.redo() { send(.redo, changes, context) }
         case .clear:
             updateHistory(context) { $0.clear() }
         }
     }
 
-    /// Reports a second history in its instance. Only one gets the commands, and both reducers may take the steps.
+    /// Reports a second history in its instance. Only the first in the pipeline gets the commands.
     public func willHandle(_ message: MessageRecord, context: MiddlewareContext<State>) {
-        guard message.cause.messageType is any AnyUndoAction.Type, message.address == home else { return }
-        if queuedActions > 0, message.cause.messageType == Action.self {
-            queuedActions -= 1
-        } else if !exchange(&hasReportedRival, with: true) {
-            context.reportIssue("There is more than one UndoMiddleware in \(home). Give each a Scope.")
-        }
+        guard message.cause.messageType is any AnyUndoAction.Type, message.address == home,
+            let rival = (message.message as? any AnyUndoAction)?.link, rival !== link,
+            [link.claimReport(), rival.claimReport()].contains(true)
+        else { return }
+        context.reportIssue(
+            """
+            There is more than one UndoMiddleware in \(home), for \(link.name) and \(rival.name), and only the \
+            first in the pipeline can undo. Give each a Scope, or undo one part that holds both.
+            """)
     }
 
-    /// Notes which action the next change comes from.
+    /// Notes which action the next change comes from, and checks that one reducer has taken its own.
     public func didReduce(_ action: MessageRecord, context: MiddlewareContext<State>) {
         reduced = action
+        if action.cause.messageType == Action.self { checkTakers(of: action, context) }
     }
 
     /// Reports a command from an instance that has no history.
@@ -124,11 +128,25 @@ public final class UndoMiddleware<State, Part: Equatable & Sendable>: EventMiddl
     ) {
         let before = history.status
         update(&history)
-        if history.status != before { send(.setStatus(history.status), context) }
+        if history.status != before { send(.setStatus, [], context) }
     }
 
-    private func send(_ action: Action, _ context: MiddlewareContext<State>) {
-        queuedActions += 1
-        context.trigger(action)
+    private func send(_ kind: Action.Kind, _ changes: [UndoChange<Part>], _ context: MiddlewareContext<State>)
+    {
+        context.trigger(Action(kind, link: link, changes: changes, status: history.status))
+    }
+
+    /// A status always goes before the first step, so a mistake is found before it can do harm.
+    private func checkTakers(of action: MessageRecord, _ context: MiddlewareContext<State>) {
+        guard (action.message as? Action)?.link === link else { return }
+        let takers = link.collectTakers()
+        if takers > 1 { updateHistory(context) { $0 = UndoHistory(maxSteps: 0, pause: $0.pause) } }
+        guard takers != 1, link.claimReport() else { return }
+        context.reportIssue(
+            takers == 0
+                ? "No reducer takes the steps of an UndoMiddleware. Add Reducer.undo for \(link.name), "
+                    + "with the same key path and lifted the same way."
+                : "Undo is off for \(link.name), because \(takers) reducers would each take its steps. "
+                    + "Add Reducer.undo once, and give each use of a feature a Scope.")
     }
 }

@@ -1,3 +1,4 @@
+import Foundation
 import Sluice
 import SluicePlugins
 import Testing
@@ -122,7 +123,7 @@ import Testing
     @Test func `What the app does because of an undo is no step`() {
         let store = makeStore(
             also: .after(action: UndoAction<Sketch, [String]>.self) { action, context in
-                if case .undo = action { context.trigger(Sketch.Action.add("tidied")) }
+                if action.kind == .undo { context.trigger(Sketch.Action.add("tidied")) }
             })
         store.draw(.add("a"))
         store.dispatch(UndoEvent.undo)
@@ -240,6 +241,24 @@ import Testing
         #expect(store.state == Sketch(history: UndoStatus(canRedo: true)))
     }
 
+    private struct Counter {
+        struct Tap: EventProtocol, ActionProtocol {}
+
+        private(set) var count = 0
+
+        static let reducer =
+            Reducer<Counter> { (counter, _: Tap) in counter.count += 1 } <> Reducer.undo(\.count)
+    }
+
+    @Test func `Only the reducer needs the part's setter`() {
+        let store = Store(
+            initialState: Counter(), reducer: Counter.reducer,
+            middleware: DirectLineMiddleware() <> UndoMiddleware(\Counter.count))
+        store.dispatch(Counter.Tap())
+        store.dispatch(UndoEvent.undo)
+        #expect(store.count == 0)
+    }
+
     @Test func `Stores that share a pipeline do not share a history`() {
         let pipeline = Sketch.gestures <> Sketch.undo()
         let first = Store(initialState: Sketch(), reducer: Sketch.reducer, middleware: pipeline)
@@ -272,6 +291,23 @@ import Testing
         for command in [UndoEvent.undo, .undo, .redo] { store.dispatch(command) }
         let replay = try Replay(try #require(buffer.recording), reducer: Sketch.reducer)
         #expect(try replay.finalState() == store.state)
+    }
+
+    @Test func `An action is equal to its encoded self and to one that a test makes`() throws {
+        typealias Action = UndoAction<Sketch, [String]>
+        var sent: [Action] = []
+        let store = makeStore(also: .after(action: Action.self) { action, _ in sent.append(action) })
+        store.draw(.add("a"))
+        store.dispatch(UndoEvent.undo)
+        let change = UndoChange(from: ["a"], to: [])
+        let expected = Action(.undo, part: \.shapes, changes: [change], status: UndoStatus(canRedo: true))
+        #expect(sent.last == expected)
+
+        let json = """
+            {"kind": "undo", "part": "Sketch.shapes", "changes": [{"from": ["a"], "to": []}],
+             "status": {"canUndo": false, "canRedo": true}}
+            """
+        #expect(try JSONDecoder().decode(Action.self, from: Data(json.utf8)) == expected)
     }
 
     @Test func `Random commands agree with a list of snapshots`() {
