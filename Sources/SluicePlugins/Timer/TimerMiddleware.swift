@@ -38,11 +38,11 @@ public final class TimerMiddleware<State>: ActionMiddleware {
         _ plan: TimerPlan, while isOn: @escaping (State) -> Bool = { _ in true },
         pausedWhile isPaused: @escaping (State) -> Bool = { _ in false }
     ) {
-        self.init(while: { isOn($0) ? true : nil }, pausedWhile: isPaused, plan: { (_: Bool) in plan })
+        self.init(while: isOn, pausedWhile: isPaused, plan: { (_: Bool) in plan })
     }
 
     /// Creates middleware with a timer that starts when `id` returns a value, starts afresh when that value
-    /// changes, and stops when it is `nil`.
+    /// changes, and stops when it is `nil` or `false`.
     ///
     /// Use it when the interval or the message depends on the state. While `isPaused` is true, the timer keeps
     /// the time left until its next tick.
@@ -54,7 +54,9 @@ public final class TimerMiddleware<State>: ActionMiddleware {
             let key = timers.ownKey
             var last: (id: ID?, isPaused: Bool) = (nil, false)
             return context.subscribe { state in
-                let wanted = (id: id(state), isPaused: isPaused(state))
+                var wanted = (id: id(state), isPaused: isPaused(state))
+                // The compiler takes `while: \.isOn` for an id that is never nil.
+                if ID.self == Bool.self && wanted.id as? Bool == false { wanted.id = nil }
                 guard wanted.id != last.id || wanted.isPaused != last.isPaused else { return }
                 if wanted.id != last.id {
                     timers.stop(key, in: context)

@@ -194,6 +194,16 @@ struct TimerTests {
         #expect(store.state.rings == ["a@2", "a@13"])
     }
 
+    @Test func `An id of false is no id`() {
+        let store = oven { TimerMiddleware(while: \.isOpen) { _ in every(2) } }
+        for isOpen in [true, false] {
+            store.advance(by: .seconds(3))
+            store.trigger(Action.setOpen(isOpen))
+        }
+        store.advance(by: .seconds(60))
+        #expect(store.state.rings == ["a@5"])
+    }
+
     @Test func `The state can pause a timer even from its start`() {
         let store = oven(Oven(isOpen: true)) { TimerMiddleware(once(5), pausedWhile: \.isOpen) }
         for isOpen in [false, true, false] {
