@@ -174,6 +174,44 @@ import Testing
         )
     }
 
+    // MARK: Plain JSON
+
+    private static let adopting = PersistenceMigration(from: 0) { (lines: [String]) in
+        Diary.Pages(lines: lines)
+    }
+
+    @Test func `A migration from zero adopts plain JSON which stays until the next edit`() async throws {
+        let shelf = Diary.Shelf(Data(#"["a"]"#.utf8))
+        let launch = Launch(shelf, migrations: [Self.adopting])
+        try await launch.persistence.flush()
+        #expect(shelf.saved == [])
+        launch.write("b")
+        try await launch.persistence.flush()
+        #expect(shelf.saved == [Diary.document(lines: "a", "b")])
+        #expect(try await Launch(shelf, migrations: [Self.adopting]).loaded().lines == ["a", "b"])
+    }
+
+    @Test func `Plain JSON is kept if no migration takes it`() async {
+        let plain = Data(#"{"version":7}"#.utf8)
+        #expect(await refusal(of: plain).hasSuffix("to adopt plain JSON, add a migration from: 0"))
+        let unfit = await refusal(of: plain, migrations: [Self.adopting])
+        #expect(
+            unfit == #"migrationFailed: in the migration from schema version 0, "value" must be an array"#)
+    }
+
+    @Test(arguments: [
+        #"{"formal":"sluice-state","version":1,"schema":1,"value":{}}"#, #"{"format":"sluice-stat"}"#,
+        #"{"schema":1}"#, #"{"value":{}}"#, #"{"format":"sluice-state","version":1,"schema":0,"value":{}}"#,
+        #"{"format":"sluice-state","vers"#, #"{"a":1,"a":2}"#,
+    ])
+    func `A damaged file is never taken for plain JSON`(text: String) async {
+        struct Anything: Decodable {}
+        let lenient = PersistenceMigration(from: 0) { (_: Anything) in Diary.Pages() }
+        #expect(await refusal(of: Data(text.utf8), migrations: [lenient]).hasPrefix("unreadable"))
+    }
+
+    // MARK: Privacy
+
     @Test func `A secret never appears in an error`() async {
         enum Rejection: Error { case weakPin(String) }
         let rejecting = PersistenceMigration(from: 1) { (pages: Diary.Pages) -> Int in

@@ -11,6 +11,8 @@ public struct PersistenceMigration: Sendable {
     let step: @Sendable (Data) throws -> Data
 
     /// Creates the step from `version` to `version + 1`. The first version of a schema is 1.
+    ///
+    /// A step from 0 adopts a file of plain JSON that the app wrote before it used Sluice.
     public init<Old: Decodable & SendableMetatype, New: Encodable & SendableMetatype>(
         from version: Int, _ migrate: @escaping @Sendable (Old) throws -> New
     ) {

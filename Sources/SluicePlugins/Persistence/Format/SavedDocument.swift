@@ -26,8 +26,18 @@ struct SavedDocument {
     }
 
     /// Nil for blank data, such as a file that was made with `touch`. Throws ``Damage`` or ``NewerFormat``.
-    static func decode(_ data: Data) throws -> SavedDocument? {
+    ///
+    /// With `adoptsPlainJSON`, JSON that is no such document is the value of schema 0.
+    static func decode(_ data: Data, adoptsPlainJSON: Bool) throws -> SavedDocument? {
         guard let json = try parse(data) else { return nil }
+        // With any of these keys it may be a damaged document, whose value an adoption would drop.
+        if ["format", "schema", "value"].allSatisfy({ json[$0] == nil }) {
+            guard adoptsPlainJSON else {
+                throw Damage("this is not saved state: to adopt plain JSON, add a migration from: 0")
+            }
+            try refuseRepeatedKeys(in: json)
+            return SavedDocument(schema: 0, value: Data(json.bytes))
+        }
         guard json["format"]?.string == name else {
             throw Damage("this is not saved state: it has no \"format\":\"\(name)\"")
         }

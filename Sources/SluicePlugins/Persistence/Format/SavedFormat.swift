@@ -37,7 +37,7 @@ struct SavedFormat<Part: Codable> {
 
     private func document(in data: Data) throws(PersistenceError) -> SavedDocument? {
         do {
-            return try SavedDocument.decode(data)
+            return try SavedDocument.decode(data, adoptsPlainJSON: migrations.contains { $0.version == 0 })
         } catch let newer as SavedDocument.NewerFormat {
             let known = "this version of Sluice reads only up to \(SavedDocument.version)"
             throw failure(.newerVersion, "it has format version \(newer.version), and \(known)")
