@@ -123,11 +123,14 @@ final class Keeper<Part: Codable & Equatable & Sendable>: Sendable {
         return error
     }
 
-    func waitUntilLoaded() async throws {
-        try await loadIsOver.wait()
+    func waitForFirstTry() async throws { try await loadIsOver.wait() }
+
+    /// Why the saved value is not in the state, once the first try is over or the instance has ended.
+    var loadError: (any Error)? {
         let now = progress.withLock { $0 }
-        if case .refused(let error) = now.phase { throw error }
-        if now.phase != .loaded { throw now.loadFailure ?? CancellationError() }
+        if case .refused(let error) = now.phase { return error }
+        if now.phase == .loaded { return nil }
+        return now.loadFailure ?? CancellationError()
     }
 
     private func advance(from old: Phase, to new: Phase) -> Bool {
@@ -182,13 +185,13 @@ final class Keeper<Part: Codable & Equatable & Sendable>: Sendable {
     func flush() async throws {
         try await loadIsOver.wait()
         let now = progress.withLock { $0 }
-        if case .refused(let error) = now.phase { throw error }
         if !now.hasEnded {
+            if case .refused(let error) = now.phase { throw error }
             if let failure = now.loadFailure { throw failure }
             if now.phase == .loaded { return try await write() }
         }
         try await isClosed.wait()
-        if let failure = progress.withLock({ $0.lastFailure ?? $0.loadFailure }) { throw failure }
+        if let loss { throw loss }
     }
 
     private func goesOnSaving(owingRecovery: Bool) -> Bool {
@@ -209,7 +212,9 @@ final class Keeper<Part: Codable & Equatable & Sendable>: Sendable {
     // MARK: Ending
 
     /// Writes what is unsaved and closes the storage, in a task that outlives the store.
-    func end(on executor: (any TaskExecutor)?) {
+    func end(
+        on executor: (any TaskExecutor)?, didClose: @escaping @Sendable (_ loss: PersistenceError?) -> Void
+    ) {
         progress.withLock { $0.hasEnded = true }
         loadIsOver.open()
         let earlier = Handover.begin(isClosed, at: location)
@@ -217,8 +222,16 @@ final class Keeper<Part: Codable & Equatable & Sendable>: Sendable {
             try? await earlier?.wait()
             await writeLast()
             await archive.close()
+            didClose(loss)
             Handover.end(isClosed, at: location)
         }
+    }
+
+    /// Why an edit is not in the storage, once that has been closed.
+    private var loss: PersistenceError? {
+        let now = progress.withLock { $0 }
+        if case .refused(let error) = now.phase, !isSame(now.newest, initial) { return error }
+        return now.lastFailure
     }
 
     private func writeLast() async {

@@ -22,9 +22,9 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
     private let migrations: [PersistenceMigration]
     private let delay: Duration
     private let merge: Merge?
-    /// Each store has a copy of the middleware with its own keeper. All the copies share `newest`.
+    /// Each store or instance has a copy of the middleware with its own keeper. All the copies share the roster.
     private var own = Locked<Keeper<Part>?>(nil)
-    private let newest = Locked<Keeper<Part>?>(nil)
+    private var roster = Roster<Part>(unstarted: nil)
 
     /// Creates the middleware. The store's reducer needs `Reducer.persistence`, with the same key path.
     ///
@@ -40,6 +40,9 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
         merging merge: Merge? = nil
     ) {
         self.init(part, storage: { _ in storage }, migrations: migrations, delay: delay, merging: merge)
+        // With a storage for each row, having no instance is no mistake: the list may be empty.
+        let reason = "no store has started this middleware"
+        roster = Roster(unstarted: PersistenceError(.misconfigured, at: name, reason: reason))
     }
 
     /// Creates middleware that chooses its storage from the state at the start: a file for each row of a scope.
@@ -59,32 +62,30 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
 
     // MARK: Waiting
 
-    /// Returns when the saved value is in the state, or throws the reason why the load has failed.
+    /// Returns when the saved value is in the state of every instance, or throws the reason why a load has failed.
     ///
     /// A storage that could not load is tried again in the background, so a later call may succeed.
-    /// It throws `CancellationError` if the task is cancelled, or if the store ends first.
+    /// It throws `CancellationError` if the task is cancelled, or if every instance ends first.
     public func waitUntilLoaded() async throws {
-        try await startedKeeper().waitUntilLoaded()
+        try await roster.waitUntilLoaded()
     }
 
     /// Returns when every edit made before the call is in the storage, or throws the reason why it is not.
     ///
-    /// It waits for the load first, and also works after the store has been released. It sends no action: the
-    /// save that was due anyway reports the failure, if it meets it too.
+    /// It covers every store and instance that uses this middleware, and those that have ended. It waits for their
+    /// loads first, and saves all that it can before it throws. An edit that was lost with its instance is thrown
+    /// once, or for as long as no instance is left.
+    ///
+    /// It sends no action: the save that was due anyway reports the failure, if it meets it too.
     public func flush() async throws {
-        try await startedKeeper().flush()
-    }
-
-    private func startedKeeper() throws -> Keeper<Part> {
-        if let keeper = newest.withLock({ $0 }) { return keeper }
-        throw PersistenceError(.misconfigured, at: name, reason: "no store has started this middleware")
+        try await roster.flush()
     }
 
     // MARK: In the store
 
     private var keeper: Keeper<Part>? { own.withLock { $0 } }
 
-    /// Returns a copy for one more store. ``flush()`` and ``waitUntilLoaded()`` are about the one that started last.
+    /// Returns a copy for one more store or instance. ``flush()`` and ``waitUntilLoaded()`` cover all the copies.
     public func forNewInstance() -> Self {
         var copy = self
         copy.own = Locked(nil)
@@ -100,11 +101,11 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
     public func start(context: MiddlewareContext<State>) {
         let archive = Archive<Part>(storage: storage(context.state), migrations: migrations)
         let keeper = Keeper(initial: context.state[keyPath: part], archive: archive, merge: merge)
-        for slot in [own, newest] { slot.withLock { $0 = keeper } }
+        own.withLock { $0 = keeper }
         context.allowUntaken(PersistenceRecovery.self)
 
         let context = context.detached()
-        let watch = Watch(keeper, executor: context.taskExecutor)
+        let watch = Watch(keeper, in: roster, executor: context.taskExecutor)
         watch.subscription = context.subscribe(to: part) { value in
             watch.keeper.note(value)
             scheduleSave(watch.keeper, context)
@@ -154,14 +155,15 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
     /// Only the observer holds this, so it is freed when the instance ends, even if the app keeps the middleware.
     private final class Watch {
         let keeper: Keeper<Part>
-        let executor: (any TaskExecutor)?
         var subscription: StateSubscription?
+        private let end: () -> Void
 
-        init(_ keeper: Keeper<Part>, executor: (any TaskExecutor)?) {
+        init(_ keeper: Keeper<Part>, in roster: Roster<Part>, executor: (any TaskExecutor)?) {
             self.keeper = keeper
-            self.executor = executor
+            let number = roster.add(keeper)
+            end = { roster.end(number, on: executor) }
         }
 
-        deinit { keeper.end(on: executor) }
+        deinit { end() }
     }
 }
