@@ -6,7 +6,7 @@ package struct MoviesState: Equatable, Codable, Sendable {
     package var watchlist: Watchlist
     /// The details page, while it is open.
     package var details: MovieDetails?
-    /// Failures, each of which a view tells the user once.
+    /// Failures and recoveries, each of which a view tells the user once.
     package var notices = OneOff<String>()
 
     package init(strategy: SaveStrategy = .optimistic, movies: [Movie] = []) {

@@ -19,6 +19,9 @@ extension MoviesState {
         Reducer<MoviesState> { (state, error: PersistenceError) in
             state.notices.emit("Marks are not being remembered. \(error)")
         }
+        Reducer<MoviesState> { (state, _: PersistenceRecovery) in
+            state.notices.emit("Marks are being remembered again.")
+        }
         Reducer(from: Movies.rows) { (state, action: MovieRowAction, id) in
             guard case .setDownload(.failed(let reason)) = action else { return }
             state.notices.emit("Could not download \(state.name(of: [id])): \(reason)")
