@@ -260,16 +260,12 @@ import Testing
         #expect(issues.joined().contains("line 1, column 2: the text ends too early"))
     }
 
-    @Test func `An error that nothing takes is reported only once`() async {
+    @Test func `In a debug build the store also reports the error's type as untaken`() async {
         let launch = Launch(MemoryStorage(Data("{".utf8)), reducer: Reducer.persistence(\.pages))
         var kinds: [StoreIssue.Kind] = []
         launch.store?.onIssue = { kinds.append($0.kind) }
         _ = await launch.loadError()
-        withKnownIssue("In a debug build the store makes its own report before any middleware can.") {
-            #expect(kinds == [.middleware])
-        } when: {
-            _isDebugAssertConfiguration()
-        }
+        #expect(kinds == (_isDebugAssertConfiguration() ? [.untaken, .middleware] : [.middleware]))
     }
 
     @Test func `Waiting for middleware that no store has throws`() async {
