@@ -265,7 +265,11 @@ import Testing
         var kinds: [StoreIssue.Kind] = []
         launch.store?.onIssue = { kinds.append($0.kind) }
         _ = await launch.loadError()
-        #expect(kinds == (_isDebugAssertConfiguration() ? [.untaken, .middleware] : [.middleware]))
+        #if DEBUG
+        #expect(kinds == [.untakenMessage, .middleware])
+        #else
+        #expect(kinds == [.middleware])
+        #endif
     }
 
     @Test func `Waiting for middleware that no store has throws`() async {
