@@ -36,7 +36,10 @@ public struct ActionStream: Sendable {
         let body: Body
     }
 
-    typealias Recovery = @Sendable (any Error) -> ActionStream
+    enum Recovery: Sendable {
+        case report(@Sendable (any Error) -> any ActionProtocol)
+        case goOn(@Sendable (any Error) -> ActionStream)
+    }
 
     let node: Node
 
@@ -89,15 +92,15 @@ public struct ActionStream: Sendable {
         ActionStream(.cancel(EffectID(id)))
     }
 
-    /// Turns an error into an action.
+    /// Turns an error into an action. Logs, metrics, traces and recordings still count the run as failed.
     public func `catch`(_ action: @escaping @Sendable (any Error) -> any ActionProtocol) -> ActionStream {
-        self.catch { error in ActionStream.just(action(error)) }
+        ActionStream(.catching(self, .report(action)))
     }
 
     /// Goes on with another stream after an error. Return ``empty`` to ignore it.
     @_disfavoredOverload
     public func `catch`(_ stream: @escaping @Sendable (any Error) -> ActionStream) -> ActionStream {
-        ActionStream(.catching(self, stream))
+        ActionStream(.catching(self, .goOn(stream)))
     }
 
     /// The id of the outermost policy, if the stream has one. It may be the user's data, so treat it as a payload.

@@ -30,6 +30,8 @@ final class Run {
     /// Its place in its instance's ``EffectTable``, if it did not end at once.
     @exclusivity(unchecked) var slot: Int?
     @exclusivity(unchecked) private var job: Job?
+    /// The first error that a `catch` turned into an action.
+    var caughtError: (any Error)?
     private var latch: Latch?
 
     private init(
@@ -95,7 +97,11 @@ final class Run {
         if case .failed(let error) = outcome {
             send(.action(SideEffectError(originalEvent: originalEvent, error: error)), from: job)
         }
-        if isMonitored { instance.tellMonitors { $0.effectDidEnd(record, outcome, occasion) } }
+        if isMonitored {
+            var outcome = outcome
+            if case .finished = outcome, let caughtError { outcome = .failed(caughtError) }
+            instance.tellMonitors { $0.effectDidEnd(record, outcome, occasion) }
+        }
         engine.waiters.runEnded(self, in: engine)
         latch?.open()
     }

@@ -58,7 +58,7 @@ final class CatchJob: WrappingJob {
     private let stream: ActionStream
     private let recovery: ActionStream.Recovery
 
-    init(_ stream: ActionStream, _ recovery: @escaping ActionStream.Recovery, run: Run, parent: Job?) {
+    init(_ stream: ActionStream, _ recovery: ActionStream.Recovery, run: Run, parent: Job?) {
         self.stream = stream
         self.recovery = recovery
         super.init(run: run, parent: parent)
@@ -68,6 +68,12 @@ final class CatchJob: WrappingJob {
 
     override func child(_ child: Job, endedWith outcome: EffectOutcome) {
         guard case .failed(let error) = outcome, !isOnLastStream else { return end(outcome) }
-        launch(last: recovery(error))
+        switch recovery {
+        case .report(let action):
+            if run.caughtError == nil { run.caughtError = error }
+            launch(last: .just(action(error)))
+        case .goOn(let stream):
+            launch(last: stream(error))
+        }
     }
 }

@@ -55,7 +55,7 @@ public enum EffectOutcome: Sendable {
     case finished
     /// It was cancelled, superseded or turned away by a policy.
     case cancelled
-    /// It threw an error that nothing in the stream caught.
+    /// It threw an error that nothing caught, or that a `catch` turned into an action.
     case failed(any Error)
 }
 

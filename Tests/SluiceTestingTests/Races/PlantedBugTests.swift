@@ -57,7 +57,7 @@ struct PlantedBugTests {
                     2 s  effect "save" (File:n) started
                     2 s  action Rollback.Action.edit("B")
                     3 s  a service (File:n) throws Chance.Failure
-                    3 s  effect "save" (File:n) finished
+                    3 s  effect "save" (File:n) failed with Chance.Failure
                     3 s  action Rollback.Action.failed(edit: 1)
                     3 s  a service (File:n) takes 1.521 s
                 4.521 s  action Rollback.Action.saved("B")

@@ -120,6 +120,19 @@ import Testing
         #expect(spy.lines(beginning: "dropped") == expected)
     }
 
+    @Test func `An error that became an action is a failure, and one that another stream made good is not`()
+        async
+    {
+        let spy = Spy()
+        let store = makeNotebook { spy }
+        let failing = ActionStream.run { _ in throw Mishap() }
+        await store.run(.concat(failing.catch { _ in Note("sorry") }, .just(Note("on")))).wait()
+        await store.run(failing.catch { _ in ActionStream.just(Note("cached")) }).wait()
+        #expect(store.state == ["sorry", "on", "cached"])
+        let outcomes = ["failed", "finished"]
+        #expect(spy.lines(beginning: "effect") == outcomes.flatMap { ["effect started", "effect \($0)"] })
+    }
+
     @Test func `Every effect that starts ends once, at the latest with the store`() async {
         let spy = Spy()
         var store: Store<Notes>? = makeNotebook { spy }
