@@ -35,7 +35,7 @@ struct Options {
             }
         }
         guard files.count == 1 else { throw Misuse(reason: "name one recording") }
-        guard output != "" else { throw Misuse(reason: "--output needs the name of a file") }
+        guard output != "", output != "-" else { throw Misuse(reason: "--output needs the name of a file") }
         recording = URL(filePath: files[0])
         page =
             output.map { URL(filePath: $0) }

@@ -231,6 +231,27 @@ def test_filters_keep_the_matches_and_their_events(open_page: Open) -> None:
     expect(labels(page)).to_have_text(["Tap.appear", "Effect", "Tap.refresh", "Effect"])
 
 
+def test_an_effect_is_found_by_its_id_whatever_the_accents(open_page: Open) -> None:
+    page = open_page([*FILMS[:2], FILMS[2] | {"text": '"Misérables"'}, *FILMS[3:]])
+    page.locator("#search").fill("miserables")
+    expect(labels(page)).to_have_text(["Tap.appear", 'Effect "Misérables"'])
+
+
+def test_an_action_is_one_row_of_a_history_however_much_it_changed(
+    open_page: Open,
+) -> None:
+    adds = [change("add", f"/rows/{row}", row) for row in range(3)]
+    lines = [event(1, "fill"), action(2, 1, "add", *adds)]
+    lines += [event(3, "trim"), action(4, 3, "cut", change("remove", "/rows/0"))]
+    page = open_page([header({"rows": []}), *lines])
+    state_row(page, "rows").locator(".key").click()
+    expect(page.locator("#why-count")).to_have_text("4 changes")
+    expect(page.locator("#history .row")).to_have_count(2)
+    expect(page.locator("#history .pill")).to_have_text(["+2 more"])
+    page.locator("#history").press("ArrowUp")
+    expect(page.locator("#position")).to_have_text("2 of 4")
+
+
 @pytest.mark.parametrize(("step", "row"), [(3, "1"), (12, "0"), (21, "0")])
 def test_a_value_is_followed_as_its_row_moves(
     open_page: Open, step: int, row: str
@@ -358,6 +379,7 @@ def test_damage_names_the_line_and_leaves_the_old_page(
         (["other.jsonl"], 1, "No such file or directory"),
         ([".", "--output", "page.html"], 1, "Is a directory"),
         (["run.jsonl", "--output"], 2, "--output needs"),
+        (["run.jsonl", "--output", "-"], 2, "--output needs"),
         (["run.jsonl", "--open"], 2, "unknown option --open"),
         (["a", "b"], 2, "name one recording"),
     ],

@@ -31,6 +31,13 @@ class ValueHistory {
       for (const change of step.changes) later = follow(later, change, (seen) => this.changes.push({ ...seen, step }));
       if (later !== before) this.stays.push({ position: number, trail: later });
     }
+
+    /** The first change of each step, with how many more that step made. */
+    this.rows = [];
+    for (const change of this.changes) {
+      if (this.rows.at(-1)?.step === change.step) this.rows.at(-1).more += 1;
+      else this.rows.push(Object.assign(change, { more: 0 }));
+    }
   }
 
   /** The value's path at a step, or undefined if its row is not in the list then. */
@@ -39,9 +46,9 @@ class ValueHistory {
     return path.includes(undefined) ? undefined : path;
   }
 
-  /** The index of the last change at or before a step, or -1. */
+  /** The index of the last row at or before a step, or -1. */
   indexAt(position) {
-    return countWhile(this.changes, (change) => change.step.number <= position) - 1;
+    return countWhile(this.rows, (row) => row.step.number <= position) - 1;
   }
 }
 

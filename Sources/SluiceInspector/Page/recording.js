@@ -88,7 +88,9 @@ class Step {
 
   get name() {
     if (this.kind === "start") return "Starting state";
-    return this.type === undefined ? "Effect" : [this.type, this.caseName].filter(Boolean).join(".");
+    if (this.type !== undefined) return [this.type, this.caseName].filter(Boolean).join(".");
+    const { effectID } = this.row.notes;
+    return effectID === undefined ? "Effect" : `Effect ${shortened(effectID, 80)}`;
   }
 
   /** The end of an effect shares the row of its start. */
@@ -164,6 +166,7 @@ class Recording {
       notes: rest,
     });
     if (value !== undefined) step.payload = payloadOf(revive(value, true), step.caseName);
+    if (step.kind === "effect") [rest.effectID, rest.text] = [rest.text, undefined];
     // Printed as Type.case(values), of which the label already shows the start.
     if (rest.text !== undefined) rest.text = /\((.+?)\)?$/s.exec(rest.text)?.[1];
     if (changes) step.changes = changes.map((change) => this.cursor.learn(change, this.header.payloads));

@@ -134,7 +134,7 @@ class HistoryPane {
 
   constructor(onSelect) {
     this.onSelect = onSelect;
-    const select = (index) => onSelect(this.#history.changes[index].step);
+    const select = (index) => onSelect(this.#history.rows[index].step);
     this.list = new VirtualList(byId("history"), 68, (index) => this.#makeRow(index), select);
     this.choose(undefined);
   }
@@ -149,20 +149,18 @@ class HistoryPane {
 
   show(step) {
     this.#current = this.#history?.indexAt(step.number) ?? -1;
-    this.list.show(this.#history?.changes.length ?? 0, Math.max(0, this.#current));
+    this.list.show(this.#history?.rows.length ?? 0, Math.max(0, this.#current));
   }
 
   /** To the previous or next step that changed the value. */
   move(distance) {
-    const { changes } = this.#history;
-    const first = changes[this.#current] ? this.#history.indexAt(changes[this.#current].step.number - 1) + 1 : 0;
-    const change = clamped((distance < 0 ? first : this.#current) + distance, changes);
-    if (change) this.onSelect(change.step);
+    const row = clamped(this.#current + distance, this.#history.rows);
+    if (row) this.onSelect(row.step);
   }
 
   #causes() {
     const counts = new Map();
-    for (const root of new Set(this.#history.changes.map(({ step }) => step.root))) {
+    for (const root of new Set(this.#history.rows.map(({ step }) => step.root))) {
       const count = counts.get(root.name) ?? counts.set(root.name, { root, times: 0 }).get(root.name);
       count.times += 1;
     }
@@ -175,7 +173,7 @@ class HistoryPane {
   }
 
   #makeRow(index) {
-    const { step, op, path, from, before, after } = this.#history.changes[index];
+    const { step, op, path, from, before, after, more } = this.#history.rows[index];
     const place = path.length > 0 && op !== "move" ? `${pathText(path)} ` : "";
     const account = {
       add: () => ["added ", ...coloured(after, 80)],
@@ -189,7 +187,7 @@ class HistoryPane {
       index > this.#current ? "later" : "",
       { isSelected: index === this.#current },
       line(mark(step), label(step), span("aside", clockText(step.time, 2))),
-      line(span("preview", place, ...account[op]())),
+      line(span("preview", place, ...account[op]()), more > 0 && pill(`+${digits.format(more)} more`)),
       element("div", "line cause", ...cause),
     );
   }

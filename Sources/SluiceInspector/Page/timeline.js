@@ -12,6 +12,9 @@ function isFailure(step) {
   return step.failed && (step.kind === "end" || (step.kind !== "effect" && !step.parent?.failed));
 }
 
+/** Without case or accents. */
+const folded = (text) => text.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "");
+
 class Timeline {
   static opensAllUpTo = 300;
   static maxIndent = 6;
@@ -73,7 +76,7 @@ class Timeline {
 
   /** Keeps the steps of this kind and type that hold every word of the text. */
   filter({ kind, type, text }) {
-    const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+    const words = folded(text).split(/\s+/).filter(Boolean);
     const passes = (step) =>
       (!kind || kind.test(step)) && (!type || step.type === type) && words.every((word) => this.#textOf(step).includes(word));
     this.#matches = kind || type || words.length > 0 ? this.steps.filter(passes) : undefined;
@@ -92,7 +95,7 @@ class Timeline {
         words.push(path.join("."), subject);
         collectWords(after, words);
       }
-      this.#searchTexts[step.number] = words.join(" ").toLowerCase();
+      this.#searchTexts[step.number] = folded(words.join(" "));
     }
     return this.#searchTexts[step.number];
   }

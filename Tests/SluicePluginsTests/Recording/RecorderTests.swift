@@ -55,6 +55,14 @@ import Testing
         #expect([end.outcome, end.error] == ["failed", "Failure.offline"])
     }
 
+    @Test(arguments: [Payloads.shown, .hidden])
+    func `An effect's id is recorded only with payloads`(payloads: Payloads) throws {
+        let recorder = RecorderMiddleware<Int>(to: buffer, payloads: payloads)
+        let store = Store(initialState: 0, reducer: .empty, middleware: recorder)
+        store.run(ActionStream.empty.latest(id: "search"))
+        #expect(try entries().first?.text == (payloads == .shown ? #""search""# : nil))
+    }
+
     @Test func `Times come from the store's clock`() throws {
         let clock = HandWoundClock()
         let slow = Pipeline<Chores>.on(action: Chores.Action.self) { _, _ in

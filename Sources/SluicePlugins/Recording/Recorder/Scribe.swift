@@ -68,6 +68,7 @@ struct Scribe {
         var entry = RecordingEntry(kind: .effect, id: effect.id, time: time)
         place(&entry, parent: effect.cause?.id, root: effect.cause?.root, site: nil, address: effect.address)
         entry.site = effect.site.description
+        if showsPayloads { entry.text = effect.stream.id.map { printer.describe($0.base) } }
         return entry
     }
 
