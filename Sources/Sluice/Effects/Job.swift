@@ -55,14 +55,27 @@ class Job {
     /// Whether what it has sent must not be handled after all. That can become true after it has ended.
     final var isRevoked: Bool { isCancelled || parent?.isRevoked ?? run.isCancelled }
 
+    /// This job and those above it.
+    final var lineage: some Sequence<Job> { sequence(first: self, next: \.parent) }
+
+    final func isWithin(_ other: Job) -> Bool { other.run === run && lineage.contains { $0 === other } }
+
+    /// Whether it has ended, or is sure to be cancelled before the call that is under way returns.
+    final var isDoomed: Bool { !run.instance.isAlive || lineage.contains { $0.isOver || $0.isCancelled } }
+
+    /// The first half of `cancel`, for when several are cancelled and the end of one could set another going.
+    final func doom() { isCancelled = true }
+
     final func cancel() {
-        isCancelled = true
+        doom()
         end(.cancelled)
     }
 
     final func end(_ outcome: EffectOutcome) {
         if isOver { return }
         isOver = true
+        // A concat would go on after a step that was doomed and then happened to finish.
+        let outcome = isCancelled ? .cancelled : outcome
         stop()
         if let parent {
             if !parent.isOver { parent.child(self, endedWith: outcome) }
@@ -90,7 +103,7 @@ private final class MessagesJob: Job {
     }
 
     override func begin() {
-        for message in messages { forward(message, from: self) }
+        for message in messages where !isOver { forward(message, from: self) }
         end(.finished)
     }
 }
@@ -105,7 +118,7 @@ private final class CancelJob: Job {
 
     override func begin() {
         // A stream that begins by cancelling its own id means its predecessors, not itself.
-        run.instance.effects.lanes[id]?.cancel { !$0.isLaunching }
+        run.instance.effects.lanes[id]?.cancel { !($0.isLaunching && isWithin($0)) }
         end(.finished)
     }
 }

@@ -27,10 +27,11 @@ final class Lane {
 
     func leave(_ ticket: Int) { members[ticket] = nil }
 
-    /// Cancels members oldest first, and lets none that waits start in between.
+    /// Cancels members oldest first, and lets none that waits, here or in another lane, start in between.
     func cancel(where isChosen: (KeyedJob) -> Bool) {
         let chosen = members.filter { isChosen($0.value) }.sorted { $0.key < $1.key }
         let wasHeld = exchange(&isHeld, with: true)
+        for (_, job) in chosen { job.doom() }
         for (ticket, job) in chosen {
             leave(ticket)
             job.cancel()
@@ -93,9 +94,6 @@ class KeyedJob: WrappingJob {
         if !isOver { launch(stream) }
     }
 
-    /// True also when a job above has ended and has yet to get round to cancelling this one.
-    final var isDoomed: Bool { sequence(first: self as Job, next: \.parent).contains(where: \.isOver) }
-
     final func takeTurn() {
         hasTurn = true
         launch(stream)
@@ -111,12 +109,8 @@ class KeyedJob: WrappingJob {
         }
     }
 
-    private func isWithin(_ other: KeyedJob) -> Bool {
-        other.run === run && sequence(first: self as Job, next: \.parent).contains { $0 === other }
-    }
-
     private var isWithinTurn: Bool {
-        sequence(first: self as Job, next: \.parent).contains { job in
+        lineage.contains { job in
             (job as? KeyedJob).map { $0.hasTurn && $0.id == id } ?? false
         }
     }
