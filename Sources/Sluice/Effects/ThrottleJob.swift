@@ -11,6 +11,8 @@ final class ThrottleWindow {
 final class ThrottleJob: KeyedJob {
     private let length: Duration
     private let edges: ThrottleEdges
+    /// True beneath a throttle with the same id. If both acted, this one would shut the window on that one every time.
+    private let isRedundant: Bool
     private var held: (message: Message, source: Job, window: ThrottleWindow)?
     private var afterHolding: [() -> Void] = []
     private var timer: Job?
@@ -22,12 +24,14 @@ final class ThrottleJob: KeyedJob {
     ) {
         self.length = length
         self.edges = edges
+        isRedundant = parent?.lineage.contains { ($0 as? ThrottleJob)?.id == id } ?? false
         super.init(stream, id, .always, run: run, parent: parent)
     }
 
     private var now: StoreClock.Instant { run.instance.engine.clock.now }
 
     override func forward(_ message: Message, from source: Job) {
+        if isRedundant { return super.forward(message, from: source) }
         let now = now
         let window = run.instance.effects.window(for: id, length: length, now: now)
         let holder = window.holder

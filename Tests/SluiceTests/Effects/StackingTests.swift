@@ -62,4 +62,11 @@ struct StackingTests {
         timeline.run(.reply("b", after: 10).latest(id: 1).cancellable(id: 2))
         #expect(timeline.text == "")
     }
+
+    @Test(arguments: [ThrottleEdges.leading, .trailing, .both])
+    func `Two throttles on one stream that share an id act as one`(edges: ThrottleEdges) {
+        let steady = ActionStream.merge((0..<8).map { .reply("\($0)", after: $0 * 30) })
+        timeline.run(throttled(throttled(steady, edges), edges))
+        #expect(timeline.text == Timeline().run(throttled(steady, edges)).text)
+    }
 }
