@@ -11,7 +11,8 @@ final class Lane {
     /// By the order of joining. A job stays until what it sent has been handled, so that a cancel still reaches that.
     private var members: [Int: KeyedJob] = [:]
     private var joined = 0
-    private var waiting = Queue<KeyedJob>()
+    /// Tickets rather than jobs, so that one that is cancelled is freed without first reaching the front.
+    private var waiting = Queue<Int>()
     private var turnsTaken = 0
     private var isHeld = false
 
@@ -40,8 +41,8 @@ final class Lane {
         giveTurns()
     }
 
-    func wait(_ job: KeyedJob) {
-        waiting.push(job)
+    func wait(_ ticket: Int) {
+        waiting.push(ticket)
         giveTurns()
     }
 
@@ -53,9 +54,13 @@ final class Lane {
     /// A loop rather than recursion, so that a long queue of streams that end at once does not overflow the stack.
     func giveTurns() {
         if exchange(&isHeld, with: true) { return }
-        while let next = waiting.first, next.isDoomed || turnsTaken < next.limit {
+        while let ticket = waiting.first {
+            guard let next = members[ticket], !next.isDoomed else {
+                _ = waiting.removeFirst()
+                continue
+            }
+            guard turnsTaken < next.limit else { break }
             _ = waiting.removeFirst()
-            if next.isDoomed { continue }
             turnsTaken += 1
             next.takeTurn()
         }
@@ -84,12 +89,13 @@ class KeyedJob: WrappingJob {
 
     override func begin() {
         let lane = run.instance.effects.lane(for: id)
-        membership = (lane, lane.join(self))
+        let ticket = lane.join(self)
+        membership = (lane, ticket)
         switch admission {
         case .always: break
         case .replacing: lane.cancel { !isWithin($0) }
         case .ifIdle: if lane.contains(where: { !$0.isOver && !isWithin($0) }) { cancel() }
-        case .inTurn: if !isWithinTurn { return lane.wait(self) }
+        case .inTurn: if !isWithinTurn { return lane.wait(ticket) }
         }
         if !isOver { launch(stream) }
     }

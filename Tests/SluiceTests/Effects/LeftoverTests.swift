@@ -65,4 +65,17 @@ struct LeftoverTests {
         #expect(census.count == 0)
         #expect(!timeline.store.hasRunningEffects && timeline.store.clock.sleeperCount == 0)
     }
+
+    @Test func `A stream that is cancelled far back in a queue is freed at once`() {
+        let (timeline, census) = (Timeline(), Census())
+        timeline.run(.reply("a", after: 100).queued(id: 1), .word("b").queued(id: 1))
+        timeline.run(
+            .failure("begin", after: 0)
+                .catch { _ in ActionStream.word("c").cancellable(id: Token(census)).queued(id: 1) }
+                .cancellable(id: "c"))
+        #expect(census.count == 1)
+        timeline.run(.cancel(id: "c"), .word("d").queued(id: 1))
+        #expect(census.count == 0)
+        #expect(timeline.text == "a@100 b@100 d@100")
+    }
 }
