@@ -52,6 +52,11 @@ class Job {
         if let parent { parent.afterDelivery(work) } else { run.instance.engine.whenIdle(work) }
     }
 
+    /// Gives back a turn that this job, or one beneath it, held.
+    func endTurn(in lane: Lane) {
+        if let parent { parent.endTurn(in: lane) } else { lane.endTurn() }
+    }
+
     /// Whether what it has sent must not be handled after all. That can become true after it has ended.
     final var isRevoked: Bool { isCancelled || parent?.isRevoked ?? run.isCancelled }
 
@@ -129,6 +134,8 @@ private final class MergeJob: Job {
     private var children: [Job] = []
     private var remaining: Int
     private var isAllCancelled = true
+    /// The turns of the branches that it stops. Nil except while it is ending.
+    private var freedTurns: [Lane]?
 
     init(_ streams: [ActionStream], endsWithFirst: Bool, run: Run, parent: Job?) {
         self.streams = streams
@@ -158,6 +165,17 @@ private final class MergeJob: Job {
     }
 
     override func stop() {
+        freedTurns = []
         for child in exchange(&children, with: []) { child.abandon() }
+    }
+
+    /// The next in line must not start before the jobs above have acted on the failure, such as a timeout.
+    override func endTurn(in lane: Lane) {
+        if freedTurns == nil { super.endTurn(in: lane) } else { freedTurns?.append(lane) }
+    }
+
+    override func didEnd() {
+        guard let lanes = freedTurns.take() else { return }
+        for lane in lanes { super.endTurn(in: lane) }
     }
 }

@@ -108,7 +108,7 @@ class KeyedJob: WrappingJob {
     /// The next in line starts only now, so that what this one's failure sends comes before what that one does.
     override func didEnd() {
         guard let (lane, ticket) = membership.take() else { return }
-        if hasTurn { lane.endTurn() } else { lane.giveTurns() }
+        if hasTurn { endTurn(in: lane) } else { lane.giveTurns() }
         afterDelivery { [table = run.instance.effects, id] in
             lane.leave(ticket)
             if lane.isEmpty { table.removeLane(lane, for: id) }

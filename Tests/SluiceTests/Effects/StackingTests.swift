@@ -56,6 +56,23 @@ struct StackingTests {
         #expect(timeline.text == "first@0 last@100")
     }
 
+    @Test func `A timeout outside a queue arrives before the next in line begins`() {
+        timeline.run(
+            .job("a", taking: 100).queued(id: 1).timeout(.milliseconds(10)),
+            .job("b", taking: 100).queued(id: 1).timeout(.milliseconds(20))
+                .catch { _ in Timeline.Word(text: "caught") },
+            .job("c", taking: 10).queued(id: 1))
+        #expect(timeline.text == "+a@0 !EffectTimeoutError@10 +b@10 caught@20 +c@20 -c@30")
+    }
+
+    @Test func `A newer request that gets its turn through a timeout ends the older one's retries`() {
+        timeline.run(
+            .job("old", taking: 100).latest(id: 1).queued(id: "queue").timeout(.milliseconds(10))
+                .retry(times: 1),
+            .job("new", taking: 10).latest(id: 1).queued(id: "queue"))
+        #expect(timeline.text == "+old@0 +new@10 -new@20")
+    }
+
     @Test func `A cancel reaches the stream whose start gave it its turn`() {
         timeline.run(.reply("a", after: 100).queued(id: "queue").cancellable(id: 1))
         timeline.run(.cancel(id: 2).queued(id: "queue"))
