@@ -138,7 +138,7 @@ class Timeline {
       !isRoot && span("guides"),
       mark(step),
       label(step),
-      isRoot && step.instance !== undefined && pill(step.instance),
+      isRoot && step.instance !== undefined && pill(step.instance, "instance"),
       span("preview", previewOf(step)),
       statusOf(step),
       isOpen === false && step.hasFailure && !step.failed && pill("failed", "failed"),
