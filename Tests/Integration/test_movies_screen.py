@@ -78,6 +78,21 @@ def test_searching_toggling_and_details(window: Window) -> None:
     window.shows(">[ ] Amélie (2001)")
 
 
+def test_waiting_for_keys_does_not_hold_up_the_films(window: Window) -> None:
+    """Dispatch has a thread for each core, and takes a second to add one."""
+    window.press(f"taskset -pc {min(os.sched_getaffinity(0))} $$", "Enter")
+
+    def seconds_to_start() -> float:
+        began = time.monotonic()
+        window.start()
+        seconds = time.monotonic() - began
+        window.press("q")
+        window.wait(lambda screen: "12 Angry Men" not in screen)
+        return seconds
+
+    assert any(seconds_to_start() < 0.9 for _ in range(5))
+
+
 def test_keys_typed_ahead_wait_for_the_search(window: Window) -> None:
     window.start()
     window.press("/", "jaws", "Enter", "Space")

@@ -30,24 +30,13 @@ enum Console {
 
     /// Waits for the next bytes of standard input, and returns nil at its end.
     static func read() async -> [UInt8]? {
-        await bytes(from: STDIN_FILENO)
+        let bytes = try? await Descriptor.input.read()
+        return bytes?.isEmpty == false ? bytes : nil
     }
 
     /// Whether input arrives within a moment, as the rest of a key's escape sequence would.
     static var hasMoreInput: Bool {
         var input = pollfd(fd: STDIN_FILENO, events: Int16(POLLIN), revents: 0)
         return poll(&input, 1, 25) > 0
-    }
-}
-
-/// Reads from a file descriptor without blocking the caller's actor. Returns nil at the end.
-func bytes(from descriptor: Int32) async -> [UInt8]? {
-    await withCheckedContinuation { continuation in
-        DispatchQueue.global().async {
-            var buffer = [UInt8](repeating: 0, count: 4096)
-            var count: Int
-            repeat { count = read(descriptor, &buffer, buffer.count) } while count < 0 && errno == EINTR
-            continuation.resume(returning: count > 0 ? Array(buffer[..<count]) : nil)
-        }
     }
 }

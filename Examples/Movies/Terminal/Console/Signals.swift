@@ -23,7 +23,7 @@ enum Signals {
 
     /// Waits for intercepted signals.
     static func next() async -> [Int32] {
-        await bytes(from: channel.reading)?.map(Int32.init) ?? []
+        (try? await Descriptor(number: channel.reading).read().map(Int32.init)) ?? []
     }
 
     /// Stops the process as Ctrl-Z does, and returns when the shell resumes it.

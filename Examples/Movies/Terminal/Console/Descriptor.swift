@@ -1,0 +1,29 @@
+import Foundation
+
+/// A Unix file descriptor.
+struct Descriptor {
+    static let input = Descriptor(number: STDIN_FILENO)
+
+    let number: Int32
+
+    /// Waits for the next bytes without blocking the caller's actor. There are none at the end.
+    func read() async throws -> [UInt8] {
+        try await withCheckedThrowingContinuation { continuation in
+            // Not a dispatch queue: on two cores, two waiting reads would leave no thread for tasks.
+            Thread.detachNewThread {
+                var buffer = [UInt8](repeating: 0, count: 4096)
+                let count = Result { try Self.retrying { Foundation.read(number, &buffer, buffer.count) } }
+                continuation.resume(with: count.map { Array(buffer[..<$0]) })
+            }
+        }
+    }
+
+    /// Repeats a system call for as long as signals interrupt it.
+    private static func retrying(_ call: () -> Int) throws(POSIXError) -> Int {
+        while true {
+            let count = call()
+            if count >= 0 { return count }
+            if errno != EINTR { throw POSIXError(POSIXErrorCode(rawValue: errno) ?? .EIO) }
+        }
+    }
+}
