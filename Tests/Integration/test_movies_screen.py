@@ -155,3 +155,26 @@ def test_ctrl_z_restores_the_terminal_and_fg_takes_it_again(window: Window) -> N
     window.shows("12 Angry Men")
     window.press("Space")
     window.shows(">[x] 12 Angry Men")
+
+
+def stop_and_send_to_the_background(window: Window) -> None:
+    window.press("C-z")
+    window.assert_restored(128 + signal.SIGTSTP)
+    window.press("clear; bg; wait; jobs", "Enter")
+    window.shows("Stopped")
+
+
+def test_in_the_background_it_stops_again_until_fg(window: Window) -> None:
+    window.start()
+    stop_and_send_to_the_background(window)
+    window.press("fg", "Enter")
+    window.shows("12 Angry Men")
+    window.press("Space")
+    window.shows(">[x] 12 Angry Men")
+
+
+def test_a_stopped_job_can_be_killed(window: Window) -> None:
+    window.start()
+    stop_and_send_to_the_background(window)
+    window.press('kill %1; bg; wait %1; echo "ended $?."', "Enter")
+    window.shows(f"ended {128 + signal.SIGTERM}.")

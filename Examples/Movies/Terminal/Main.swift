@@ -7,6 +7,8 @@ enum Main {
     static func main() async {
         // Otherwise `movies | head` would die before it has saved.
         signal(SIGPIPE, SIG_IGN)
+        // `Console.read` stops a background job itself, in a way that lets `kill` end it.
+        signal(SIGTTIN, SIG_IGN)
         do {
             let options = try Options(Array(CommandLine.arguments.dropFirst()))
             if options.help {

@@ -28,10 +28,30 @@ enum Console {
         try? file.write(contentsOf: Data(text.utf8))
     }
 
+    /// Whether the shell has given the terminal to another job, as after `bg`.
+    static var isInBackground: Bool {
+        ![-1, getpgrp()].contains(tcgetpgrp(STDIN_FILENO))
+    }
+
     /// Waits for the next bytes of standard input, and returns nil at its end.
-    static func read() async -> [UInt8]? {
-        let bytes = try? await Descriptor.input.read()
-        return bytes?.isEmpty == false ? bytes : nil
+    ///
+    /// In the background it stops the process, and calls `didReturn` once it is in the foreground again.
+    @MainActor
+    static func read(didReturn: () -> Void = {}) async -> [UInt8]? {
+        while !Task.isCancelled {
+            do {
+                let bytes = try await Descriptor.input.read()
+                return bytes.isEmpty ? nil : bytes
+            } catch POSIXError.EIO where tcgetpgrp(STDIN_FILENO) != -1 {
+                // `kill` wakes a stopped job too, and its signal must be heard before the job stops again.
+                try? await Task.sleep(for: .milliseconds(100))
+                if isInBackground, !Task.isCancelled { Signals.suspend() }
+                if !isInBackground { didReturn() }
+            } catch {
+                break
+            }
+        }
+        return nil
     }
 
     /// Whether input arrives within a moment, as the rest of a key's escape sequence would.

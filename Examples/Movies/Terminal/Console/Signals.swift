@@ -32,11 +32,11 @@ enum Signals {
         var blocked = sigset_t()
         sigemptyset(&stop)
         sigaddset(&stop, SIGTSTP)
-        signal(SIGTSTP, SIG_DFL)
+        let handler = signal(SIGTSTP, SIG_DFL)
         // Dispatch's threads block signals, so `raise` would return with the process still running.
         pthread_sigmask(SIG_UNBLOCK, &stop, &blocked)
         raise(SIGTSTP)
         pthread_sigmask(SIG_SETMASK, &blocked, nil)
-        intercept([SIGTSTP])
+        signal(SIGTSTP, handler)
     }
 }

@@ -10,6 +10,7 @@ final class FullScreen: FrontEnd {
     private var terminal = Terminal()
     private var notice = ""
     private var isDrawPending = false
+    private var isClosed = false
 
     init(store: ChildStore<MoviesState>) {
         self.store = store
@@ -18,13 +19,13 @@ final class FullScreen: FrontEnd {
 
     func run() async -> Bool {
         Signals.intercept([SIGWINCH, SIGTSTP, SIGCONT])
-        terminal.takeOver()
+        takeTerminal()
         let subscription = store.subscribe { _ in self.drawSoon() }
         defer { subscription.cancel() }
         store.dispatch(RefreshEvent.didAppear)
 
         var decoder = KeyDecoder()
-        while let bytes = await Console.read(), !Task.isCancelled {
+        while let bytes = await Console.read(didReturn: takeTerminal), !Task.isCancelled {
             let pageHeight = screen.bodyHeight
             for key in decoder.keys(in: bytes, moreIsComing: { Console.hasMoreInput }) {
                 // A key that was typed ahead is meant for the results, not for the rows that they replace.
@@ -50,17 +51,21 @@ final class FullScreen: FrontEnd {
         if signal == SIGTSTP {
             terminal.giveBack()
             Signals.suspend()
-            terminal.takeOver()
-        } else if signal == SIGCONT, terminal.isTakenOver {
-            // The shell resets the terminal when something else has stopped the process.
-            terminal.takeOver()
         }
-        drawSoon()
+        // The shell resets the terminal whatever has stopped the process.
+        if signal == SIGWINCH { drawSoon() } else { takeTerminal() }
     }
 
     func close() {
+        isClosed = true
         signal(SIGTSTP, SIG_DFL)
         terminal.giveBack()
+    }
+
+    private func takeTerminal() {
+        guard !isClosed, !Console.isInBackground else { return }
+        terminal.takeOver()
+        drawSoon()
     }
 
     private var screen: Screen {
