@@ -29,6 +29,10 @@ class Window:
     def press(self, *keys: str) -> None:
         self.tmux("send-keys", *keys)
 
+    def paste(self, text: str) -> None:
+        """Adds the markers only if the program has asked for them, as a terminal does."""
+        self.tmux("set-buffer", text, ";", "paste-buffer", "-p")
+
     def start(self, options: str = "") -> None:
         self.press("stty -g > before", "Enter")
         program = shlex.quote(str(self.movies.program))
@@ -47,7 +51,9 @@ class Window:
 
     def assert_restored(self, status: int) -> None:
         self.wait(lambda screen: "stty -g > before" in screen)
-        self.press('s=$?; stty -g | cmp - before && echo "restored $s."', "Enter")
+        # The shell would take the markers of a paste for part of the command.
+        self.paste('s=$?; stty -g | cmp - before && echo "restored $s."')
+        self.press("Enter")
         self.shows(f"restored {status}.")
         modes = self.tmux("display", "-p", "#{alternate_on}#{cursor_flag}#{wrap_flag}")
         assert modes == "011\n"
@@ -91,6 +97,16 @@ def test_waiting_for_keys_does_not_hold_up_the_films(window: Window) -> None:
         return seconds
 
     assert any(seconds_to_start() < 0.9 for _ in range(5))
+
+
+def test_pasted_text_and_alt_keys_are_not_commands(window: Window) -> None:
+    window.start()
+    window.press("M-x")
+    window.paste("Star Trek\n")
+    window.shows("Search: Star Trek▏")
+    window.press("C-u", "ja")
+    window.paste("ws")
+    assert "Search: jaws▏" in window.shows("1 of 100 films · 0 watched")
 
 
 def test_keys_typed_ahead_wait_for_the_search(window: Window) -> None:

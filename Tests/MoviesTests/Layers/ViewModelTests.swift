@@ -31,4 +31,11 @@ struct ViewModelTests {
         press(.character("/"), .character("u"), .escape, .character("u"))
         store.expect(dispatched: [SearchEvent.didType("u"), SearchEvent.didSubmit(""), UndoEvent.undo])
     }
+
+    @Test func `a paste starts a search, which goes on after Ctrl-U has cleared it`() {
+        press(.paste("Star Trek"), .clear, .character("a"))
+        store.expect(dispatched: [
+            SearchEvent.didType("Star Trek"), SearchEvent.didSubmit(""), SearchEvent.didType("a"),
+        ])
+    }
 }

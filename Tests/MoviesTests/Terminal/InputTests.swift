@@ -79,4 +79,29 @@ struct KeyDecoderTests {
         var decoder = KeyDecoder()
         #expect(decoder.keys(in: [0xFF, 0x80, 0xE5, 0x71]) == [.character("q")])
     }
+
+    @Test func `a paste is one line of text, wherever the input is split`() {
+        let typed = Array("\u{1B}[200~\nStar\r\nTrék\u{7}\u{1B}[\u{1B}[201~q".utf8)
+        for split in 0...typed.count {
+            var decoder = KeyDecoder()
+            let first = decoder.keys(in: Array(typed[..<split])) { true }
+            let second = decoder.keys(in: Array(typed[split...]))
+            #expect(first + second == [.paste("Star Trék ["), .character("q")])
+        }
+    }
+
+    @Test func `a long paste is cut short`() {
+        var decoder = KeyDecoder()
+        let keys = decoder.keys(
+            in: Array("\u{1B}[200~\(String(repeating: "a", count: 9_999))\u{1B}[201~".utf8))
+        #expect(keys == [.paste(String(repeating: "a", count: 200))])
+    }
+
+    @Test func `a key with Alt is no key`() {
+        var decoder = KeyDecoder()
+        #expect(
+            decoder.keys(in: Array("\u{1B}x\u{1B}é\u{1B}\r\u{15}\u{1B}\u{1B}".utf8)) == [
+                .clear, .escape, .escape,
+            ])
+    }
 }

@@ -43,6 +43,8 @@ package struct Browser {
     private mutating func type(_ key: Key) {
         switch key {
         case .character(let character): search(.didType(list.query + String(character)))
+        case .paste(let text): search(.didType(list.query + text))
+        case .clear: search(.didSubmit(""))
         case .backspace: search(.didType(String(list.query.dropLast())))
         case .enter, .down, .escape:
             focus.isTyping = false
@@ -68,7 +70,10 @@ package struct Browser {
         case .home: move(by: -list.rows.count)
         case .end: move(by: list.rows.count)
         case .character("/"): focus.isTyping = true
-        case .escape where !list.query.isEmpty: search(.didSubmit(""))
+        case .paste(let text):
+            focus.isTyping = true
+            search(.didType(text))
+        case .escape, .clear: if !list.query.isEmpty { search(.didSubmit("")) }
         case .character(" "): handler.dispatch(MovieListEvent.didTapWatchToggle(rowIndex: focus.row))
         case .enter, .right: handler.dispatch(MovieListEvent.didSelect(rowIndex: focus.row))
         case .character("a"): handler.dispatch(MovieListEvent.didTapWatchAll)

@@ -24,7 +24,8 @@ struct Terminal {
         return ScreenSize(columns: Int(window.ws_col), rows: Int(window.ws_row))
     }
 
-    /// Switches to the alternate screen, with no cursor, no wrapping, and keys delivered as they are pressed.
+    /// Switches to the alternate screen, with no cursor and no wrapping. Keys are delivered as they are pressed,
+    /// and pasted text between markers.
     mutating func takeOver() {
         var settings = termios()
         guard tcgetattr(STDIN_FILENO, &settings) == 0 else { return }
@@ -36,12 +37,12 @@ struct Terminal {
             controls[Int(VTIME)] = 0
         }
         tcsetattr(STDIN_FILENO, TCSANOW, &settings)
-        Console.write("\u{1B}[?1049h\u{1B}[?25l\u{1B}[?7l")
+        Console.write("\u{1B}[?1049h\u{1B}[?25l\u{1B}[?7l\u{1B}[?2004h")
     }
 
     mutating func giveBack() {
         guard var settings = original.take() else { return }
-        Console.write("\u{1B}[0m\u{1B}[?7h\u{1B}[?25h\u{1B}[?1049l")
+        Console.write("\u{1B}[0m\u{1B}[?2004l\u{1B}[?7h\u{1B}[?25h\u{1B}[?1049l")
         tcsetattr(STDIN_FILENO, TCSANOW, &settings)
     }
 

@@ -54,6 +54,7 @@ enum Help {
           space  watched      enter  details     /  search     esc  back, or clear the search
           a      watch all    d      download, or stop it      x    remove the row
           u      undo         r      redo        R  refresh    q    quit
+          Pasted text goes into the search, and Ctrl-U clears it.
 
         \(commands)
 
