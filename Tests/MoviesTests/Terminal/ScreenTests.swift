@@ -51,4 +51,12 @@ struct ScreenTests {
     @Test func `a wide character is never cut in half`() {
         #expect("千と千尋".fitted(to: 6) == "千と… ")
     }
+
+    @Test(arguments: [
+        ("one two three", 7, ["one two", "three"]), ("a unbreakable", 6, ["a", "unbrea", "kable"]),
+        ("[ ] 千と千尋の神隠し", 9, ["[ ] 千と", "千尋の神", "隠し"]), ("千と", 0, ["千", "と"]),
+    ])
+    func `wrapping loses nothing`(text: String, width: Int, lines: [String]) {
+        #expect(text.wrapped(to: width) == lines)
+    }
 }

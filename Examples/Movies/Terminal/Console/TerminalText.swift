@@ -12,23 +12,39 @@ extension String {
     /// The text in exactly `width` columns: padded with spaces, or cut with an ellipsis.
     package func fitted(to width: Int) -> String {
         guard width > 0 else { return "" }
-        let text = columns > width ? prefix(columns: width - 1) + "…" : self
+        let text = columns > width ? "\(prefix(columns: width - 1))…" : self
         return text + String(repeating: " ", count: max(0, width - text.columns))
     }
 
-    private func prefix(columns limit: Int) -> String {
+    /// The text in lines of at most `width` columns, broken at a space or a wide character where there is one.
+    package func wrapped(to width: Int) -> [String] {
+        var lines: [String] = []
+        var rest = self[...]
+        while !rest.isEmpty {
+            var end = Swift.max(rest.prefix(columns: width).endIndex, rest.index(after: rest.startIndex))
+            if end < rest.endIndex {
+                end = rest[...end].dropFirst().lastIndex { $0 == " " || $0.columns == 2 } ?? end
+            }
+            lines.append(String(rest[..<end]))
+            rest = rest[end...].drop { $0 == " " }
+        }
+        return lines
+    }
+}
+
+extension StringProtocol {
+    fileprivate func prefix(columns limit: Int) -> SubSequence {
         var used = 0
-        let fitting = prefix { character in
+        return prefix { character in
             used += character.columns
             return used <= limit
         }
-        return String(fitting)
     }
 }
 
 extension [String] {
     /// Joins the pieces into lines of at most `width` columns, breaking only between pieces.
-    package func flowed(into width: Int, separator: String = " ") -> [String] {
+    package func flowed(into width: Int, separator: String) -> [String] {
         reduce(into: []) { lines, piece in
             if let last = lines.last, (last + separator + piece).columns <= width {
                 lines[lines.count - 1] += separator + piece

@@ -21,7 +21,7 @@ package struct Browser {
         self.rowHandler = rowHandler
     }
 
-    package mutating func press(_ key: Key, pageHeight: Int = 20) {
+    package mutating func press(_ key: Key, in viewport: Viewport = .standard) {
         move(by: 0)
         if focus.isTyping {
             type(key)
@@ -32,9 +32,10 @@ package struct Browser {
         } else if key == .character("r") {
             handler.dispatch(UndoEvent.redo)
         } else if provider.state.details != nil {
-            pressOnDetails(key)
+            pressOnDetails(key, in: viewport)
         } else {
-            pressOnList(key, pageHeight: pageHeight)
+            focus.scroll = 0
+            pressOnList(key, in: viewport)
         }
     }
 
@@ -53,7 +54,11 @@ package struct Browser {
         }
     }
 
-    private func pressOnDetails(_ key: Key) {
+    private mutating func pressOnDetails(_ key: Key, in viewport: Viewport) {
+        // A page's last line says that there is more, so a step of the whole height would skip one.
+        if let lines = key.distance(page: max(1, viewport.height - 1), whole: viewport.overflow) {
+            focus.scroll = max(0, min(min(focus.scroll, viewport.overflow) + lines, viewport.overflow))
+        }
         switch key {
         case .character(" "): handler.dispatch(MovieDetailsEvent.didTapWatchToggle)
         case .escape, .left, .backspace, .enter: handler.dispatch(MovieDetailsEvent.didTapBack)
@@ -61,14 +66,9 @@ package struct Browser {
         }
     }
 
-    private mutating func pressOnList(_ key: Key, pageHeight: Int) {
+    private mutating func pressOnList(_ key: Key, in viewport: Viewport) {
+        if let rows = key.distance(page: viewport.height, whole: list.rows.count) { move(by: rows) }
         switch key {
-        case .up, .character("k"): move(by: -1)
-        case .down, .character("j"): move(by: 1)
-        case .pageUp: move(by: -pageHeight)
-        case .pageDown: move(by: pageHeight)
-        case .home: move(by: -list.rows.count)
-        case .end: move(by: list.rows.count)
         case .character("/"): focus.isTyping = true
         case .paste(let text):
             focus.isTyping = true

@@ -26,14 +26,13 @@ final class FullScreen: FrontEnd {
 
         var decoder = KeyDecoder()
         while let bytes = await Console.read(didReturn: takeTerminal), !Task.isCancelled {
-            let pageHeight = screen.bodyHeight
             for key in decoder.keys(in: bytes, moreIsComing: { Console.hasMoreInput }) {
                 // A key that was typed ahead is meant for the results, not for the rows that they replace.
                 if !browser.focus.isTyping, key != .character("/") {
                     await store.wait(until: \.list.isSearching, is: false, limit: .seconds(1))
                 }
                 notice = ""
-                browser.press(key, pageHeight: pageHeight)
+                browser.press(key, in: screen.viewport)
                 if browser.wantsToQuit { return true }
             }
             drawSoon()

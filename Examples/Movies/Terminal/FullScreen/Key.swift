@@ -7,4 +7,17 @@ package enum Key: Equatable, Sendable {
     case clear
     /// Pasted text, as one printable line.
     case paste(String)
+
+    /// How many lines it moves down, if it is a key that moves.
+    func distance(page: Int, whole: Int) -> Int? {
+        switch self {
+        case .up, .character("k"): -1
+        case .down, .character("j"): 1
+        case .pageUp: -page
+        case .pageDown: page
+        case .home: -whole
+        case .end: whole
+        default: nil
+        }
+    }
 }

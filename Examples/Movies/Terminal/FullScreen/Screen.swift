@@ -17,9 +17,21 @@ package struct Line: Equatable, Sendable {
 /// What the view keeps for itself, since nothing else in the app cares.
 package struct Focus: Equatable, Sendable {
     package var row = 0
+    /// How many lines of the details page are above the screen.
+    package var scroll = 0
     package var isTyping = false
 
     package init() {}
+}
+
+/// What the view model needs to know of the layout, to move and to scroll.
+package struct Viewport: Sendable {
+    package static let standard = Viewport(height: 20, overflow: 0)
+
+    /// How many films, or lines of the details page, fit.
+    let height: Int
+    /// How many lines of the details page do not.
+    let overflow: Int
 }
 
 /// The full-screen view: a pure function from the state to lines that fit the terminal exactly.
@@ -37,15 +49,16 @@ package struct Screen {
     }
 
     package var lines: [Line] {
-        let body = state.details == nil ? rows : page
+        let body = state.details == nil ? rows : page.lines(scrolledBy: focus.scroll)
         let padding = Array(repeating: Line(text: ""), count: bodyHeight)
         return (header + (body + padding).prefix(bodyHeight) + footer).map {
             Line(text: $0.text.printable.fitted(to: size.columns), style: $0.style)
         }
     }
 
-    /// How many films fit.
-    var bodyHeight: Int { size.rows - header.count - footer.count }
+    package var viewport: Viewport { Viewport(height: bodyHeight, overflow: page.overflow) }
+
+    private var bodyHeight: Int { size.rows - header.count - footer.count }
 
     private var header: [Line] {
         guard size.rows >= 6 else { return [] }
@@ -67,7 +80,7 @@ package struct Screen {
     private var hints: [String] {
         let history = state.watchlist.history
         let steps = (history.canUndo ? ["u undo"] : []) + (history.canRedo ? ["r redo"] : [])
-        if state.details != nil { return ["q quit", "esc back", "space watched"] + steps }
+        if state.details != nil { return ["q quit", "esc back", "↑↓ scroll", "space watched"] + steps }
         if focus.isTyping { return ["type to search", "enter done", "esc clear"] }
         return [
             "q quit", "↑↓ move", "space watched", "enter details", "/ search", "a watch all",
@@ -99,13 +112,7 @@ package struct Screen {
         return (1...10).map { $0 * 10 <= percent ? "█" : "░" }.joined() + " "
     }
 
-    private var page: [Line] {
-        let lines = state.detailsPage.enumerated().flatMap { index, paragraph in
-            let words = paragraph.printable.split(separator: " ").map(String.init)
-            let lines = words.flowed(into: size.columns - 2)
-            return lines.map { Line(text: " \($0)", style: index == 0 ? .bold : .plain) } + [Line(text: "")]
-        }
-        return lines.count - 1 > bodyHeight && bodyHeight > 1
-            ? lines.prefix(bodyHeight - 1) + [Line(text: " …")] : lines
+    private var page: Page {
+        Page(state.detailsPage, columns: size.columns, height: bodyHeight)
     }
 }

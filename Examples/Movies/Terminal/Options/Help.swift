@@ -50,7 +50,7 @@ enum Help {
           -h, --help         Print this.
 
         Keys, on a terminal
-          ↑ ↓ j k, PgUp PgDn, Home End   move
+          ↑ ↓ j k, PgUp PgDn, Home End   move, or scroll the details
           space  watched      enter  details     /  search     esc  back, or clear the search
           a      watch all    d      download, or stop it      x    remove the row
           u      undo         r      redo        R  refresh    q    quit
