@@ -54,4 +54,13 @@ struct ListTests {
         #expect(app.marks == "")
         #expect(app.store.state.notices.latest == "Could not search: offline")
     }
+
+    @Test(arguments: [RefreshEvent.didPullToRefresh, .refreshIsDue])
+    func `a refresh runs a failed search again`(refresh: RefreshEvent) throws {
+        let app = try TestApp()
+        app.store.trigger(SearchAction.setQuery("jaws"))
+        app.store.trigger(SearchAction.fail(reason: "offline"))
+        app.store.dispatch(refresh)
+        #expect(app.store.state.list.visibleRows.ids == [Movie.jaws.id])
+    }
 }

@@ -36,10 +36,12 @@ struct RaceTests {
     @Test func `a stale search reply is never shown`() {
         findRaces(runs: runs) { chance in
             scenario(.optimistic, FlakyService(catalog: catalog, chance: chance))
-                .events(count: 4) { store in
+                .events(count: 6) { store in
                     let text = chance.pick(from: ["", "a", "al", "am", "j"]) ?? ""
-                    let event = chance.pick(from: [SearchEvent.didType(text), .didSubmit(text)])
-                    if let event { store.dispatch(event) }
+                    let events: [any EventProtocol] = [
+                        SearchEvent.didType(text), SearchEvent.didSubmit(text), RefreshEvent.didPullToRefresh,
+                    ]
+                    if let event = chance.pick(from: events) { store.dispatch(event) }
                 }
                 .atRest("the rows are those of the query") { state in
                     state.list.visibleRows.map(\.movie) == catalog.movies(matching: state.list.query)

@@ -26,7 +26,7 @@ extension MoviesState {
     }
 }
 
-/// Fetches the service's marks and films, and passes on what is news.
+/// Fetches the service's marks, its films and the matches for the current search, and passes on what is news.
 package struct RefreshMiddleware: EventMiddleware, ActionMiddleware {
     private let service: any MovieService
 
@@ -36,7 +36,9 @@ package struct RefreshMiddleware: EventMiddleware, ActionMiddleware {
 
     package func handle(event: RefreshEvent, context: MiddlewareContext<MoviesState>, next: NextEvent) {
         let refresh = ActionStream.concat(
-            fetchMarks(context.getState).cancellable(id: "marks"), fetchMovies(context.getState)
+            fetchMarks(context.getState).cancellable(id: "marks"), fetchMovies(context.getState),
+            // Under the search's own id it gives way to a search that is running, and a new one cancels it.
+            fetchMatches(context.getState).ignoreWhileBusy(id: SearchMiddleware.effectID)
         )
         .catch { RefreshAction.fail(reason: "\($0)") }
 
@@ -70,6 +72,15 @@ package struct RefreshMiddleware: EventMiddleware, ActionMiddleware {
             if list.phase != .loaded || list.rows(for: movies) != list.rows {
                 await send(RefreshAction.setMovies(movies))
             }
+        }
+    }
+
+    private func fetchMatches(_ getState: GetState<MoviesState>) -> ActionStream {
+        .run { [service] send in
+            let list = await getState().list
+            guard list.matches != nil else { return }
+            let matches = try await service.movies(matching: list.query).map(\.id)
+            if matches != list.matches { await send(SearchAction.showMatches(matches)) }
         }
     }
 }

@@ -30,6 +30,7 @@ extension MovieList {
 /// Asks the service for matches. Each search cancels the one before, so a stale reply is never shown.
 package struct SearchMiddleware: EventMiddleware {
     package static let pause = Duration.milliseconds(150)
+    static let effectID = "search"
 
     private let service: any MovieService
 
@@ -41,10 +42,10 @@ package struct SearchMiddleware: EventMiddleware {
         switch event {
         case .didType(let text):
             context.trigger(SearchAction.setQuery(text))
-            context.run(search(text).debounce(id: "search", for: Self.pause))
+            context.run(search(text).debounce(id: Self.effectID, for: Self.pause))
         case .didSubmit(let text):
             context.trigger(SearchAction.setQuery(text))
-            context.run(search(text).latest(id: "search"))
+            context.run(search(text).latest(id: Self.effectID))
         }
         next(event)
     }

@@ -10,7 +10,7 @@ enum Help {
           back           Close the page.
           download ROW   Pretend to download a film.
           remove ROW     Take a film off the list for this run. Its mark is kept.
-          refresh        Ask the service for its films and marks now.
+          refresh        Ask the service for its films and marks now, and run the search again.
           help, quit
         """
 
