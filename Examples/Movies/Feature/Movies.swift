@@ -27,6 +27,7 @@ package enum Movies {
             SearchMiddleware(service: service).lift(\.list)
             SavingMiddleware(service: service).lift(\.watchlist)
             Watchlist.undoMiddleware().lift(\.watchlist)
+            UndoOutcomeMiddleware().lift(\.watchlist)
             RefreshMiddleware(service: service)
             if let interval {
                 TimerMiddleware(.every(interval, dispatch: RefreshEvent.refreshIsDue))

@@ -8,6 +8,9 @@ extension MoviesState {
             guard case .rollBack(let marks, let reason) = action else { return }
             state.notices.emit("Could not save \(state.name(of: Array(marks.keys))): \(reason)")
         }
+        Reducer<MoviesState> { (state, _: UndoOutcomeAction) in
+            state.notices.emit("Nothing changed: a failed save or a refresh had already done that.")
+        }
         Reducer<MoviesState> { (state, action: SearchAction) in
             guard case .fail(let reason) = action else { return }
             state.notices.emit("Could not search: \(reason)")
