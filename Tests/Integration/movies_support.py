@@ -31,9 +31,20 @@ class Movies:
     ) -> subprocess.CompletedProcess[str]:
         """Pipes in commands, which are separated by semicolons here."""
         quick = [] if "--server" in options else ["--latency", "5"]
+        return self._run(
+            [self.program, *quick, *options], commands.replace("; ", "\n") + "\n"
+        )
+
+    def shell(self, script: str) -> subprocess.CompletedProcess[str]:
+        """Runs a Bash script in which `$0` is the program."""
+        return self._run(["bash", "-c", script, self.program], "")
+
+    def _run(
+        self, command: list[str | Path], text: str
+    ) -> subprocess.CompletedProcess[str]:
         return subprocess.run(
-            [self.program, *quick, *options],
-            input=commands.replace("; ", "\n") + "\n",
+            command,
+            input=text,
             env=self.environment,
             cwd=self.home,
             capture_output=True,

@@ -145,6 +145,25 @@ def test_a_replay_prints_the_final_list(movies: Movies) -> None:
     assert movies.output("", "--replay", "run.jsonl") == live
 
 
+def test_a_reader_that_leaves_ends_the_run_after_a_save(movies: Movies) -> None:
+    script = (
+        '(echo toggle 1; yes list) | timeout 30 "$0" | head -1; exit ${PIPESTATUS[1]}'
+    )
+    result = movies.shell(script)
+    assert (result.returncode, result.stderr) == (128 + signal.SIGPIPE, "")
+    assert movies.watched("") == ["12 Angry Men (1957)"]
+
+
+@pytest.mark.parametrize(
+    "script", ['echo list | "$0"', '"$0" --help', 'echo | "$0" --metrics']
+)
+@pytest.mark.parametrize("output", [">/dev/full", ">&-"])
+def test_a_failed_write_is_reported(movies: Movies, script: str, output: str) -> None:
+    result = movies.shell(f"{script} {output}")
+    assert result.returncode == 1
+    assert result.stderr.count("cannot write to standard output") == 1
+
+
 def test_the_log_goes_to_standard_error(movies: Movies) -> None:
     result = movies.run(TOGGLE, "--log")
     assert result.stdout == "1. [x] Les Misérables (2012)\n"

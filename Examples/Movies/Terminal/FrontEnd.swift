@@ -1,8 +1,8 @@
 /// A way for the user to work the store.
 @MainActor
 protocol FrontEnd: Sendable {
-    /// Runs until the user quits or the input ends. Returns false if it could not start.
-    func run() async -> Bool
+    /// Runs until the user quits, the input ends or the output fails. Returns the exit status.
+    func run() async -> Int32
 
     /// Tells the user of a failure.
     func tell(_ notice: String)

@@ -12,25 +12,21 @@ enum Main {
         do {
             let options = try Options(Array(CommandLine.arguments.dropFirst()))
             if options.help {
-                Console.print(text: Help.text)
+                try Console.print(text: Help.text)
             } else if let path = options.replay {
                 try replay(path)
             } else {
                 exit(try await Session(options: options).run())
             }
-        } catch let error as UsageError {
-            Console.report("\(error). See --help.")
-            exit(2)
         } catch {
-            Console.report("\(error)")
-            exit(1)
+            exit(exitStatus(reporting: error))
         }
     }
 
     /// Rebuilds the final state from the recorded actions. No service is asked and no file is written.
-    private static func replay(_ path: String) throws(RecordingError) {
+    private static func replay(_ path: String) throws {
         let recording = try Recording(contentsOf: URL(filePath: path))
         for warning in recording.warnings { Console.report("\(path): \(warning)") }
-        Console.print(try Replay(recording, reducer: Movies.reducer).finalState().listing)
+        try Console.print(Replay(recording, reducer: Movies.reducer).finalState().listing)
     }
 }

@@ -57,13 +57,17 @@ struct Plugins {
         await hasLibrary || !needsLibrary
     }
 
-    /// Writes out whatever is still waiting. Returns false if marks were lost.
-    func finish() async -> Bool {
+    /// Writes out whatever is still waiting, and returns the exit status.
+    func finish() async -> Int32 {
         let isSaved = await flushLibrary()
         await exporter?.flush(timeout: .seconds(3))
-        if let metrics { Console.write(metrics.snapshot.prometheusText) }
         if let logFile { Console.report("the log is in \(logFile.path)") }
-        return isSaved
+        do {
+            if let metrics { try Console.print(text: metrics.snapshot.prometheusText) }
+            return isSaved ? 0 : 1
+        } catch {
+            return exitStatus(reporting: error)
+        }
     }
 
     private func flushLibrary() async -> Bool {

@@ -37,7 +37,7 @@ final class Session {
         guard await plugins.start() else { return 1 }
         let status = await runUntilQuitOrSignal()
         if !store.watchlist.isSettled { Console.report("stopped before the last marks were saved") }
-        return await plugins.finish() ? status : max(status, 1)
+        return max(status, await plugins.finish())
     }
 
     private func runUntilQuitOrSignal() async -> Int32 {
@@ -45,14 +45,14 @@ final class Session {
         let (endings, end) = AsyncStream.makeStream(of: Int32.self)
         Signals.intercept(Self.fatalSignals)
         let work = Task {
-            let succeeded = await frontEnd.run()
+            let status = await frontEnd.run()
             frontEnd.close()
             await finishSaving(limit: .seconds(1))
             if !store.watchlist.isSettled, !Task.isCancelled {
                 Console.report("still saving; Ctrl-C gives up")
             }
             await finishSaving()
-            if !Task.isCancelled { end.yield(succeeded ? 0 : 1) }
+            if !Task.isCancelled { end.yield(status) }
         }
         Task {
             let signal = await nextFatalSignal()

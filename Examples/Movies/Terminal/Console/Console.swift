@@ -8,24 +8,20 @@ enum Console {
     }
 
     /// Writes lines of results to standard output.
-    static func print(_ lines: [String]) {
-        write(lines.map { $0.printable + "\n" }.joined())
+    static func print(_ lines: [String]) throws(OutputError) {
+        do { try Descriptor.output.write(lines.map { $0.printable + "\n" }.joined()) } catch {
+            throw OutputError(code: error.code)
+        }
     }
 
     /// Writes text that has line breaks of its own.
-    static func print(text: String) {
-        print(text.components(separatedBy: "\n"))
+    static func print(text: String) throws(OutputError) {
+        try print(text.trimmingCharacters(in: .newlines).components(separatedBy: "\n"))
     }
 
     /// Writes one message to standard error.
     static func report(_ message: String) {
-        write("movies: \(message.printable)\n", to: .standardError)
-    }
-
-    /// Writes text as it is, escape codes included.
-    static func write(_ text: String, to file: FileHandle = .standardOutput) {
-        // A reader that has left, as `head` does, must not keep the library from being saved.
-        try? file.write(contentsOf: Data(text.utf8))
+        try? Descriptor.errors.write("movies: \(message.printable)\n")
     }
 
     /// Whether the shell has given the terminal to another job, as after `bg`.

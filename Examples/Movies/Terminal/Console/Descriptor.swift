@@ -3,6 +3,8 @@ import Foundation
 /// A Unix file descriptor.
 struct Descriptor {
     static let input = Descriptor(number: STDIN_FILENO)
+    static let output = Descriptor(number: STDOUT_FILENO)
+    static let errors = Descriptor(number: STDERR_FILENO)
 
     let number: Int32
 
@@ -15,6 +17,17 @@ struct Descriptor {
                 let count = Result { try Self.retrying { Foundation.read(number, &buffer, buffer.count) } }
                 continuation.resume(with: count.map { Array(buffer[..<$0]) })
             }
+        }
+    }
+
+    /// Writes all of the text as it is, escape codes included.
+    func write(_ text: String) throws(POSIXError) {
+        var rest = Array(text.utf8)[...]
+        while !rest.isEmpty {
+            let count = try Self.retrying {
+                rest.withUnsafeBytes { Foundation.write(number, $0.baseAddress, $0.count) }
+            }
+            rest.removeFirst(count)
         }
     }
 

@@ -17,7 +17,7 @@ final class FullScreen: FrontEnd {
         browser = Browser(provider: store, handler: store) { store.child(Movies.rows, id: $0) }
     }
 
-    func run() async -> Bool {
+    func run() async -> Int32 {
         Signals.intercept([SIGWINCH, SIGTSTP, SIGCONT])
         takeTerminal()
         let subscription = store.subscribe { _ in self.drawSoon() }
@@ -33,11 +33,11 @@ final class FullScreen: FrontEnd {
                 }
                 notice = ""
                 browser.press(key, in: screen.viewport)
-                if browser.wantsToQuit { return true }
+                if browser.wantsToQuit { return 0 }
             }
             drawSoon()
         }
-        return true
+        return 0
     }
 
     func tell(_ notice: String) {

@@ -37,12 +37,12 @@ struct Terminal {
             controls[Int(VTIME)] = 0
         }
         tcsetattr(STDIN_FILENO, TCSANOW, &settings)
-        Console.write("\u{1B}[?1049h\u{1B}[?25l\u{1B}[?7l\u{1B}[?2004h")
+        send("\u{1B}[?1049h\u{1B}[?25l\u{1B}[?7l\u{1B}[?2004h")
     }
 
     mutating func giveBack() {
         guard var settings = original.take() else { return }
-        Console.write("\u{1B}[0m\u{1B}[?2004l\u{1B}[?7h\u{1B}[?25h\u{1B}[?1049l")
+        send("\u{1B}[0m\u{1B}[?2004l\u{1B}[?7h\u{1B}[?25h\u{1B}[?1049l")
         tcsetattr(STDIN_FILENO, TCSANOW, &settings)
     }
 
@@ -52,6 +52,11 @@ struct Terminal {
         let rows = lines.enumerated().map { index, line in
             "\u{1B}[\(index + 1);1H\u{1B}[2K\u{1B}[\(line.style.rawValue)m\(line.text)\u{1B}[0m"
         }
-        Console.write(rows.joined())
+        send(rows.joined())
+    }
+
+    private func send(_ codes: String) {
+        // A terminal that has gone also ends the input, and with it the run.
+        try? Descriptor.output.write(codes)
     }
 }

@@ -7,9 +7,9 @@ import SluicePlugins
 struct LineByLine: FrontEnd {
     let store: ChildStore<MoviesState>
 
-    func run() async -> Bool {
+    func run() async -> Int32 {
         await store.dispatchAndWait(RefreshEvent.didAppear)
-        guard store.list.phase == .loaded else { return false }
+        guard store.list.phase == .loaded else { return 1 }
 
         var input = LineReader()
         while let line = await input.next(), !Task.isCancelled {
@@ -17,14 +17,16 @@ struct LineByLine: FrontEnd {
                 guard let command = try Command(line: line) else { continue }
                 if command == .quit { break }
                 try await perform(command)
-            } catch {
+            } catch let error as UsageError {
                 tell(error.description)
+            } catch {
+                return exitStatus(reporting: error)
             }
         }
-        return true
+        return 0
     }
 
-    private func perform(_ command: Command) async throws(UsageError) {
+    private func perform(_ command: Command) async throws {
         switch command {
         case .search(let text):
             await store.dispatchAndWait(SearchEvent.didSubmit(text))
@@ -34,7 +36,7 @@ struct LineByLine: FrontEnd {
             await store.dispatchAndWait(MovieListEvent.didTapWatchAll)
         case .details(let row):
             await store.dispatchAndWait(MovieListEvent.didSelect(rowIndex: try index(of: row)))
-            Console.print(store.state.detailsPage)
+            try Console.print(store.state.detailsPage)
         case .back:
             guard let page = store.child(Movies.details) else { throw UsageError("no details are open") }
             await page.dispatchAndWait(MovieDetailsEvent.didTapBack)
@@ -52,9 +54,9 @@ struct LineByLine: FrontEnd {
             await store.dispatchAndWait(RefreshEvent.didPullToRefresh)
         case .list:
             if store.list.visibleRows.isEmpty { tell("no films to list") }
-            Console.print(store.state.listing)
+            try Console.print(store.state.listing)
         case .help:
-            Console.print(text: Help.commands)
+            try Console.print(text: Help.commands)
         case .quit:
             break
         }

@@ -1,0 +1,10 @@
+import Foundation
+
+/// Why standard output did not take what was printed.
+struct OutputError: Error, CustomStringConvertible {
+    let code: POSIXErrorCode
+
+    var description: String {
+        "cannot write to standard output: \(String(cString: strerror(code.rawValue)))"
+    }
+}
