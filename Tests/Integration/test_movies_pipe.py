@@ -36,6 +36,7 @@ def test_a_failed_save_is_reported_and_not_remembered(
     assert result.stdout == "1. [ ] Les Misérables (2012)\n"
     assert result.stderr.count("Could not save") == 2
     assert "Les Misérables (2012): the service failed" in result.stderr
+    assert result.returncode == 0
     assert movies.watched("") == []
 
 
@@ -96,6 +97,15 @@ def test_a_damaged_library_is_left_alone(movies: Movies, tmp_path: Path) -> None
     assert library.read_text() == "{broken"
 
 
+def test_a_damaged_default_library_fails_only_a_run_that_marks(movies: Movies) -> None:
+    movies.library.parent.mkdir(parents=True)
+    movies.library.write_text("{broken")
+    assert movies.run("list").returncode == 0
+    result = movies.run(TOGGLE)
+    assert (result.returncode, result.stdout) == (1, "1. [x] Les Misérables (2012)\n")
+    assert "the last marks are not remembered" in result.stderr
+
+
 def test_a_library_that_cannot_be_written_is_reported(movies: Movies) -> None:
     (movies.home / "folder").symlink_to("nowhere/at/all")
     result = movies.run(TOGGLE, "--library", "folder/library.json")
@@ -121,9 +131,11 @@ def test_a_second_run_is_told_and_a_signal_loses_nothing(movies: Movies) -> None
         first.stdin.flush()
         assert first.stdout.readline() == b"1. [x] Jaws (1975)\n"
         second = movies.run("list")
+        third = movies.run("toggle 1")
         first.terminate()
         assert first.wait(30) == 128 + signal.SIGTERM
     assert str(movies.library) in second.stderr
+    assert (second.returncode, third.returncode) == (0, 1)
     assert movies.watched("") == ["Jaws (1975)"]
 
 

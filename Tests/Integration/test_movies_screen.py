@@ -1,5 +1,6 @@
 """Movies in full screen, started from a shell in a tmux server of its own."""
 
+import fcntl
 import os
 import shlex
 import signal
@@ -131,6 +132,17 @@ def test_quitting_waits_for_a_save(window: Window) -> None:
     assert (
         "didTapWatchToggle" in window.movies.library.with_name("movies.log").read_text()
     )
+
+
+def test_a_warning_stays_while_marks_are_not_remembered(window: Window) -> None:
+    window.movies.library.parent.mkdir(parents=True)
+    with window.movies.library.with_name(".library.json.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        window.start()
+        window.wait(lambda screen: "is using it" in " ".join(screen.split()))
+        window.press("Space")
+        assert "the library is in use" in window.shows(">[x] 12 Angry Men")
+    assert "the library is in use" not in window.shows("remembered again")
 
 
 def test_a_resize_redraws(window: Window) -> None:

@@ -1,4 +1,5 @@
 import Sluice
+import SluicePlugins
 
 /// Everything that the app knows.
 package struct MoviesState: Equatable, Codable, Sendable {
@@ -8,6 +9,8 @@ package struct MoviesState: Equatable, Codable, Sendable {
     package var details: MovieDetails?
     /// Failures and recoveries, each of which a view tells the user once.
     package var notices = OneOff<String>()
+    /// Why marks are not being remembered, for as long as they are not.
+    package var libraryFailure: PersistenceError.Kind?
 
     package init(strategy: SaveStrategy = .optimistic, movies: [Movie] = []) {
         list = MovieList(movies: movies)

@@ -20,9 +20,11 @@ extension MoviesState {
             state.notices.emit("Could not load the films: \(reason)")
         }
         Reducer<MoviesState> { (state, error: PersistenceError) in
+            state.libraryFailure = error.kind
             state.notices.emit("Marks are not being remembered. \(error)")
         }
         Reducer<MoviesState> { (state, _: PersistenceRecovery) in
+            state.libraryFailure = nil
             state.notices.emit("Marks are being remembered again.")
         }
         Reducer(from: Movies.rows) { (state, action: MovieRowAction, id) in

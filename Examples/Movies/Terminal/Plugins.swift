@@ -58,8 +58,8 @@ struct Plugins {
     }
 
     /// Writes out whatever is still waiting, and returns the exit status.
-    func finish() async -> Int32 {
-        let isSaved = await flushLibrary()
+    func finish(marks: Library) async -> Int32 {
+        let isSaved = await flushLibrary(marks)
         await exporter?.flush(timeout: .seconds(3))
         if let logFile { Console.report("the log is in \(logFile.path)") }
         do {
@@ -70,9 +70,11 @@ struct Plugins {
         }
     }
 
-    private func flushLibrary() async -> Bool {
+    private func flushLibrary(_ marks: Library) async -> Bool {
+        // A library that never loaded began empty, so any mark in it was made in this run.
+        guard await hasLibrary || !marks.watched.isEmpty else { return true }
         do {
-            if await hasLibrary { try await library?.flush() }
+            try await library?.flush()
             return true
         } catch {
             Console.report("the last marks are not remembered. \(error)")

@@ -37,7 +37,7 @@ final class Session {
         guard await plugins.start() else { return 1 }
         let status = await runUntilQuitOrSignal()
         if !store.watchlist.isSettled { Console.report("stopped before the last marks were saved") }
-        return max(status, await plugins.finish())
+        return max(status, await plugins.finish(marks: store.watchlist.saved))
     }
 
     private func runUntilQuitOrSignal() async -> Int32 {

@@ -24,7 +24,9 @@ struct LibraryTests {
             initialState: MoviesState(), reducer: Movies.reducer, middleware: Movies.library(in: BusyOnce()),
             strictness: .relaxed)
         #expect(store.state.notices.latest?.hasPrefix("Marks are not being remembered.") == true)
+        #expect(store.state.libraryFailure == .inUse)
         store.advance(by: .seconds(1))
         #expect(store.state.notices.latest == "Marks are being remembered again.")
+        #expect(store.state.libraryFailure == nil)
     }
 }

@@ -1,4 +1,5 @@
 import MoviesFeature
+import SluicePlugins
 
 // How the state reads, the same on a pipe and in full screen.
 
@@ -30,6 +31,12 @@ extension MoviesState {
             let line = "\(index + 1). \(watchlist.status(of: row.id).box) \(row.movie.label)"
             return row.download == .idle ? line : "\(line) - \(row.download.note)"
         }
+    }
+
+    /// A few words, for as long as marks are not being remembered.
+    var libraryWarning: String? {
+        let causes: [PersistenceError.Kind: String] = [.inUse: "is in use", .saveFailed: "cannot be written"]
+        return libraryFailure.map { "Not saving marks: the library \(causes[$0] ?? "cannot be read")" }
     }
 
     /// The details page as paragraphs, the first of which is its heading. Empty if the page is closed.

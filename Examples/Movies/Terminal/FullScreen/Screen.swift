@@ -74,7 +74,15 @@ package struct Screen {
     private var footer: [Line] {
         guard size.rows >= 4 else { return [] }
         let help = hints.flowed(into: size.columns - 1, separator: "  ").prefix(max(1, size.rows / 6))
-        return [Line(text: " \(notice)", style: .bold)] + help.map { Line(text: " \($0)", style: .faint) }
+        return messages.map { Line(text: " \($0)", style: .bold) }
+            + help.map { Line(text: " \($0)", style: .faint) }
+    }
+
+    /// The notice, which goes with the next key, above the warning, which stays.
+    private var messages: [String] {
+        let texts = [notice, state.libraryWarning ?? ""]
+        let lines = texts.flatMap { $0.printable.wrapped(to: size.columns - 1) }
+        return lines.isEmpty ? [""] : Array(lines.prefix(max(1, size.rows / 4)))
     }
 
     private var hints: [String] {

@@ -59,8 +59,14 @@ enum Help {
 
         \(commands)
 
-        Bad commands and failed saves are reported on standard error, and the run goes on. The exit status
-        is 2 for a bad option, and 1 if the films, the library or a recording cannot be read or written.
+        A bad command, or a save that the service refuses and that is rolled back, is reported on standard
+        error, and the run goes on. It also goes on if the default library is in use or damaged.
+
+        Exit status
+          1      The films or a file that you named cannot be read, output cannot be written, or a mark
+                 that you made could not be written to the library.
+          2      A bad option.
+          128+N  Signal N ended the run. 141 means that the reader of the output has left.
         """
     }
 }
