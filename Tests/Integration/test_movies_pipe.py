@@ -113,10 +113,30 @@ def test_a_library_that_cannot_be_written_is_reported(movies: Movies) -> None:
     assert "folder/library.json" in result.stderr
 
 
-def test_one_file_cannot_serve_two_options(movies: Movies) -> None:
-    result = movies.run(TOGGLE, "--library", "one", "--log-file", "./one")
+@pytest.mark.parametrize("log", ["./one", "here/one"])
+def test_one_file_cannot_serve_two_options(movies: Movies, log: str) -> None:
+    (movies.home / "here").symlink_to(".")
+    result = movies.run(TOGGLE, "--library", "one", "--log-file", log)
     assert result.returncode == 2
     assert not (movies.home / "one").exists()
+
+
+def test_a_log_is_added_only_to_a_log(movies: Movies) -> None:
+    for _ in range(2):
+        movies.output("toggle 1", "--library", "two.json", "--log-file", "log")
+    assert (movies.home / "log").read_text().count("didTapWatchToggle") == 2
+    library = (movies.home / "two.json").read_text()
+    result = movies.run("list", "--log-file", "two.json")
+    assert result.returncode == 2
+    assert "two.json exists and is not a log" in result.stderr
+    assert (movies.home / "two.json").read_text() == library
+
+
+@pytest.mark.parametrize("option", ["--log-file", "--record"])
+def test_a_full_disk_is_reported_once(movies: Movies, option: str) -> None:
+    result = movies.run(TOGGLE, option, "/dev/full")
+    assert (result.returncode, result.stdout) == (1, "1. [x] Les Misérables (2012)\n")
+    assert result.stderr.count("/dev/full") == 1
 
 
 def test_a_second_run_is_told_and_a_signal_loses_nothing(movies: Movies) -> None:

@@ -13,7 +13,8 @@ struct Plugins {
     private let library: PersistenceMiddleware<MoviesState, Library>?
     private let needsLibrary: Bool
     private let log: LogSink?
-    private let logFile: URL?
+    /// The log file, if the user did not choose it and so needs telling.
+    private let defaultLog: URL?
     private let metrics: StoreMetrics?
     private let exporter: OTLPExporter?
     private let recorder: RecorderMiddleware<MoviesState>?
@@ -26,10 +27,9 @@ struct Plugins {
         library = libraryFile.map { Movies.library(in: FileStorage($0)) }
         needsLibrary = options.library != nil
 
-        logFile =
-            try options.logFile.map { URL(filePath: $0) }
-            ?? (options.log && isFullScreen ? folder.makeLog() : nil)
-        log = try logFile.map { try .file($0) } ?? (options.log ? .standardError() : nil)
+        defaultLog = options.log && options.logFile == nil && isFullScreen ? try folder.makeLog() : nil
+        let logFile = options.logFile.map { URL(filePath: $0) } ?? defaultLog
+        log = try logFile.map(LogSink.continuing) ?? (options.log ? .standardError() : nil)
 
         metrics = options.metrics ? StoreMetrics() : nil
         let (errors, report) = AsyncStream.makeStream(of: String.self)
@@ -61,7 +61,7 @@ struct Plugins {
     func finish(marks: Library) async -> Int32 {
         let isSaved = await flushLibrary(marks)
         await exporter?.flush(timeout: .seconds(3))
-        if let logFile { Console.report("the log is in \(logFile.path)") }
+        if let defaultLog { Console.report("the log is in \(defaultLog.path)") }
         do {
             if let metrics { try Console.print(text: metrics.snapshot.prometheusText) }
             return isSaved ? 0 : 1

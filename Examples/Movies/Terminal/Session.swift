@@ -30,14 +30,20 @@ final class Session {
     func run() async -> Int32 {
         let notices = store.subscribe(toEach: \.notices) { [frontEnd] in frontEnd.tell($0) }
         defer { notices.cancel() }
-        store.onIssue = { [frontEnd] in frontEnd.tell($0.description) }
+        var hadIssue = false
+        // The first handler is told of the issues from the store's start, which are on standard error already.
+        store.onIssue = { _ in hadIssue = true }
+        store.onIssue = { [frontEnd] issue in
+            hadIssue = true
+            frontEnd.tell(issue.description)
+        }
         let exportErrors = Task { for await error in plugins.exportErrors { frontEnd.tell(error) } }
         defer { exportErrors.cancel() }
 
         guard await plugins.start() else { return 1 }
         let status = await runUntilQuitOrSignal()
         if !store.watchlist.isSettled { Console.report("stopped before the last marks were saved") }
-        return max(status, await plugins.finish(marks: store.watchlist.saved))
+        return max(status, await plugins.finish(marks: store.watchlist.saved), hadIssue ? 1 : 0)
     }
 
     private func runUntilQuitOrSignal() async -> Int32 {

@@ -43,7 +43,7 @@ enum Help {
         Looking inside
           --log              Log every event, action and effect to standard error, or in full screen to
                              \(DataFolder().log.path)
-          --log-file FILE    Log to this file instead.
+          --log-file FILE    Log to the end of this file instead. It must be new, empty or an earlier log.
           --metrics          Print metrics in the Prometheus text format at exit.
           --otlp URL         Send traces and metrics to an OpenTelemetry collector, over HTTP.
           --record FILE      Record the run, for --replay and sluice-inspect.
@@ -63,8 +63,8 @@ enum Help {
         error, and the run goes on. It also goes on if the default library is in use or damaged.
 
         Exit status
-          1      The films or a file that you named cannot be read, output cannot be written, or a mark
-                 that you made could not be written to the library.
+          1      The films or a file that you named cannot be read; the output, the log or the recording
+                 cannot be written; or a mark that you made did not reach the library.
           2      A bad option.
           128+N  Signal N ended the run. 141 means that the reader of the output has left.
         """

@@ -67,9 +67,16 @@ package struct Options: Equatable, Sendable {
     private func refuseSharedFiles() throws(UsageError) {
         let paths = [catalog, library ?? DataFolder().library.path, record, logFile].compactMap { $0 }
         var seen: Set<String> = []
-        for path in paths where !seen.insert(URL(filePath: path).resolvingSymlinksInPath().path).inserted {
+        for path in paths where !seen.insert(Self.resolved(path)).inserted {
             throw UsageError("\(path) cannot serve two purposes; give each option a file of its own")
         }
+    }
+
+    private static func resolved(_ path: String) -> String {
+        // The folder first, because no link is followed on the way to a file that does not exist yet.
+        let file = URL(filePath: path)
+        let folder = file.deletingLastPathComponent().resolvingSymlinksInPath()
+        return folder.appending(path: file.lastPathComponent).resolvingSymlinksInPath().path
     }
 
     private static func refuseConflicts(among given: [String]) throws(UsageError) {
