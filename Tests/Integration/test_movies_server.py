@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import socket
 import subprocess
 import sys
 import threading
@@ -196,7 +197,10 @@ def test_a_bad_request_changes_nothing(
         assert json.load(connection.getresponse()) == {}
 
 
-def test_traces_and_metrics_reach_a_collector_by_exit(movies: Movies) -> None:
+@pytest.mark.parametrize("path", ["", "/v1/traces", "/v1/metrics/"])
+def test_traces_and_metrics_reach_a_collector_by_exit(
+    movies: Movies, path: str
+) -> None:
     received: dict[str, bytes] = {}
 
     class Collector(BaseHTTPRequestHandler):
@@ -207,6 +211,15 @@ def test_traces_and_metrics_reach_a_collector_by_exit(movies: Movies) -> None:
             self.end_headers()
 
     with serving(Collector) as url:
-        movies.output("toggle 1", "--otlp", url)
+        movies.output("toggle 1", "--otlp", url + path)
     assert b"didTapWatchToggle" in received["/v1/traces"]
     assert b"MovieListEvent" in received["/v1/metrics"]
+
+
+def test_a_collector_that_hangs_is_reported(movies: Movies) -> None:
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        result = movies.run("toggle 1", "--otlp", url)
+    assert result.returncode == 0
+    assert "waiting for the collector" in result.stderr
+    assert "did not reach the collector" in result.stderr

@@ -60,7 +60,7 @@ struct Plugins {
     /// Writes out whatever is still waiting, and returns the exit status.
     func finish(marks: Library) async -> Int32 {
         let isSaved = await flushLibrary(marks)
-        await exporter?.flush(timeout: .seconds(3))
+        if let exporter { await flush(exporter) }
         if let defaultLog { Console.report("the log is in \(defaultLog.path)") }
         do {
             if let metrics { try Console.print(text: metrics.snapshot.prometheusText) }
@@ -79,6 +79,17 @@ struct Plugins {
         } catch {
             Console.report("the last marks are not remembered. \(error)")
             return false
+        }
+    }
+
+    private func flush(_ exporter: OTLPExporter) async {
+        let excuse = Task {
+            try await Task.sleep(for: .seconds(1))
+            Console.report("waiting for the collector")
+        }
+        defer { excuse.cancel() }
+        if await !exporter.flush(timeout: .seconds(3)) {
+            Console.report("some telemetry did not reach the collector")
         }
     }
 

@@ -19,11 +19,16 @@ struct OptionsTests {
         ("--latency -1", #"--latency needs milliseconds from 0 to 3600000, not "-1""#),
         ("--strategy x", #"--strategy needs one of optimistic, pessimistic, in-progress, not "x""#),
         ("--otlp x:1", #"--otlp needs a URL that starts with http:// or https://, not "x:1""#),
-        ("--replay a --record b", "--replay runs nothing that --record could record"),
+        ("--replay a --record b", "--replay only prints a recording, so --record would do nothing"),
+        ("--metrics --replay a", "--replay only prints a recording, so --metrics would do nothing"),
     ])
     func `a bad option is named with what it needs`(line: String, message: String) {
         let error = #expect(throws: UsageError.self) { try Options(line.components(separatedBy: " ")) }
         #expect(error?.description == message)
+    }
+
+    @Test func `a replay accepts the files of the run that was recorded`() throws {
+        #expect(try Options(["--catalog", "a", "--library", "b", "--replay", "c"]).replay == "c")
     }
 
     @Test func `the data folder follows XDG_DATA_HOME, and then HOME`() {

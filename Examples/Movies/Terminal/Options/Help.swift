@@ -45,9 +45,11 @@ enum Help {
                              \(DataFolder().log.path)
           --log-file FILE    Log to the end of this file instead. It must be new, empty or an earlier log.
           --metrics          Print metrics in the Prometheus text format at exit.
-          --otlp URL         Send traces and metrics to an OpenTelemetry collector, over HTTP.
+          --otlp URL         Send traces and metrics to an OpenTelemetry collector, over HTTP. They go to
+                             URL/v1/traces and URL/v1/metrics; if URL ends in either, that part is left out.
           --record FILE      Record the run, for --replay and sluice-inspect.
-          --replay FILE      Print the list as it was at the end of a recording, and exit.
+          --replay FILE      Print the list as it was at the end of a recording, and exit. It ignores
+                             --catalog and --library, and takes no other option.
           -h, --help         Print this.
 
         Keys, on a terminal

@@ -30,10 +30,10 @@ package struct Options: Equatable, Sendable {
                 guard parts.count == 1 else { throw UsageError("\(name) takes no value") }
                 self[keyPath: flag] = true
             } else if parts.count == 2 {
-                try set(Value(option: name, text: String(parts[1])))
+                try set(OptionValue(option: name, text: String(parts[1])))
             } else {
                 let text = remaining.first?.hasPrefix("--") == false ? remaining.removeFirst() : ""
-                try set(Value(option: name, text: text))
+                try set(OptionValue(option: name, text: text))
             }
         }
         try Self.refuseConflicts(among: given)
@@ -44,7 +44,7 @@ package struct Options: Equatable, Sendable {
         ["--log": \.log, "--metrics": \.metrics, "--help": \.help, "-h": \.help]
     }
 
-    private mutating func set(_ value: Value) throws(UsageError) {
+    private mutating func set(_ value: OptionValue) throws(UsageError) {
         switch value.option {
         case "--catalog": catalog = try value.path()
         case "--strategy": strategy = try value.strategy()
@@ -58,7 +58,7 @@ package struct Options: Equatable, Sendable {
         case "--record": record = try value.path()
         case "--replay": replay = try value.path()
         case "--log-file": logFile = try value.path()
-        case "--otlp": otlp = try value.url()
+        case "--otlp": otlp = try value.collector()
         default: throw UsageError("unknown option \"\(value.option)\"")
         }
     }
@@ -84,43 +84,10 @@ package struct Options: Equatable, Sendable {
         if given.contains("--server"), let other = given.first(where: embeddedOnly.contains) {
             throw UsageError("\(other) sets up the embedded service; with --server, give it to the server")
         }
-        if given.contains("--replay"), given.contains("--record") {
-            throw UsageError("--replay runs nothing that --record could record")
+        // The two files are harmless, and easily left on from the command that made the recording.
+        let fitForReplay = ["--replay", "--catalog", "--library", "--help", "-h"]
+        if given.contains("--replay"), let other = given.first(where: { !fitForReplay.contains($0) }) {
+            throw UsageError("--replay only prints a recording, so \(other) would do nothing")
         }
-    }
-}
-
-private struct Value {
-    let option: String
-    let text: String
-
-    func path() throws(UsageError) -> String {
-        guard !text.isEmpty else { throw needs("a file") }
-        return text
-    }
-
-    func strategy() throws(UsageError) -> SaveStrategy {
-        guard let strategy = SaveStrategy(rawValue: text) else {
-            throw needs("one of " + SaveStrategy.allCases.map(\.rawValue).joined(separator: ", "))
-        }
-        return strategy
-    }
-
-    func number(in range: ClosedRange<Double>, _ unit: String) throws(UsageError) -> Double {
-        guard let number = Double(text), range.contains(number) else {
-            throw needs("\(unit) from \(Int(range.lowerBound)) to \(Int(range.upperBound))")
-        }
-        return number
-    }
-
-    func url() throws(UsageError) -> URL {
-        guard let url = URL(string: text), ["http", "https"].contains(url.scheme),
-            url.host()?.isEmpty == false
-        else { throw needs("a URL that starts with http:// or https://") }
-        return url
-    }
-
-    private func needs(_ expected: String) -> UsageError {
-        UsageError("\(option) needs \(expected)", found: text)
     }
 }
