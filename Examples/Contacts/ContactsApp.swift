@@ -4,6 +4,10 @@ import Sluice
 @main
 enum ContactsApp {
     @MainActor static func main() async throws {
+        guard CommandLine.arguments.count == 1 else {
+            return print(
+                "Usage: contacts (no options). Plays a user who signs in and out, and prints the screens.")
+        }
         let store = Store(
             initialState: AppState(), reducer: appReducer,
             middleware: appMiddleware(directory: Directory(clock: ContinuousClock())))

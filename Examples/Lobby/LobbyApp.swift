@@ -3,6 +3,9 @@ import Foundation
 @main
 enum LobbyApp {
     static func main() async {
+        guard CommandLine.arguments.count == 1 else {
+            return print("Usage: lobby (no options). Plays a game in 1,000 rooms, and checks the totals.")
+        }
         let tournament = Tournament(rooms: 1_000, players: 8, turns: 25, rounds: 5)
         print(
             "\(tournament.rooms) rooms, each a store on its own actor, played from \(tournament.players) threads"

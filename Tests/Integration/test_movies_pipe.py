@@ -79,6 +79,14 @@ def test_help_says_where_the_library_is(movies: Movies) -> None:
     assert str(movies.library) in "\n".join(movies.output("", "--help"))
 
 
+@pytest.mark.parametrize("name", ["contacts", "lobby"])
+def test_the_other_examples_have_help_too(
+    built: Callable[[str], Path], name: str
+) -> None:
+    [line] = subprocess.check_output([built(name), "--help"], text=True).splitlines()
+    assert line.startswith(f"Usage: {name}")
+
+
 def test_the_library_outlives_other_catalogs(movies: Movies, tmp_path: Path) -> None:
     first = catalog(tmp_path / "first.json", "A", "B", "C")
     second = catalog(tmp_path / "second.json", "D", "C")
