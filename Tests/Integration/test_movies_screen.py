@@ -201,6 +201,18 @@ def test_in_the_background_it_stops_again_until_fg(window: Window) -> None:
     window.shows(">[x] 12 Angry Men")
 
 
+def test_in_the_background_it_stops_its_whole_pipeline(window: Window) -> None:
+    window.press(f"{shlex.quote(str(window.movies.program))} | cat", "Enter")
+    window.press("details 1", "Enter")
+    window.shows("12 Angry Men")
+    window.press("C-z")
+    window.shows("Stopped")
+    window.press('clear; bg; wait; echo "waited $?."; fg', "Enter")
+    window.shows("waited 0.")
+    window.press("details 2", "Enter")
+    window.shows("A Space Odyssey")
+
+
 def test_a_stopped_job_can_be_killed(window: Window) -> None:
     window.start()
     stop_and_send_to_the_background(window)

@@ -41,7 +41,11 @@ enum Console {
             } catch POSIXError.EIO where tcgetpgrp(STDIN_FILENO) != -1 {
                 // `kill` wakes a stopped job too, and its signal must be heard before the job stops again.
                 try? await Task.sleep(for: .milliseconds(100))
-                if isInBackground, !Task.isCancelled { Signals.suspend() }
+                if isInBackground, !Task.isCancelled {
+                    // The shell resumes a job only if all of it has stopped, as `cat` must in `movies | cat`.
+                    killpg(getpgrp(), SIGTTIN)
+                    Signals.suspend()
+                }
                 if !isInBackground { didReturn() }
             } catch {
                 break
