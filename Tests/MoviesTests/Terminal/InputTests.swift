@@ -27,8 +27,8 @@ struct OptionsTests {
         #expect(error?.description == message)
     }
 
-    @Test func `a replay accepts the files of the run that was recorded`() throws {
-        #expect(try Options(["--catalog", "a", "--library", "b", "--replay", "c"]).replay == "c")
+    @Test func `a replay accepts the settings of the run that was recorded`() throws {
+        #expect(try Options(["--catalog", "a", "--latency", "0", "--replay", "c"]).replay == "c")
     }
 
     @Test func `the data folder follows XDG_DATA_HOME, and then HOME`() {

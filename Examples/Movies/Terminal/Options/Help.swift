@@ -49,7 +49,7 @@ enum Help {
                              URL/v1/traces and URL/v1/metrics; if URL ends in either, that part is left out.
           --record FILE      Record the run, for --replay and sluice-inspect.
           --replay FILE      Print the list as it was at the end of a recording, and exit. It ignores
-                             --catalog and --library, and takes no other option.
+                             the options for the service and the library.
           -h, --help         Print this.
 
         Keys, on a terminal

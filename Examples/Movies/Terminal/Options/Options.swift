@@ -84,9 +84,9 @@ package struct Options: Equatable, Sendable {
         if given.contains("--server"), let other = given.first(where: embeddedOnly.contains) {
             throw UsageError("\(other) sets up the embedded service; with --server, give it to the server")
         }
-        // The two files are harmless, and easily left on from the command that made the recording.
-        let fitForReplay = ["--replay", "--catalog", "--library", "--help", "-h"]
-        if given.contains("--replay"), let other = given.first(where: { !fitForReplay.contains($0) }) {
+        // The other options promise no output, and are easily left on from the command that made the recording.
+        let outputs = ["--record", "--log", "--log-file", "--metrics", "--otlp"]
+        if given.contains("--replay"), let other = given.first(where: outputs.contains) {
             throw UsageError("--replay only prints a recording, so \(other) would do nothing")
         }
     }
