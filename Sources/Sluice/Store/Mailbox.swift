@@ -67,7 +67,7 @@ final class Mailbox: Sendable {
 
     /// The letter is made in its slot, so that the lock is held for one copy rather than three.
     @inline(__always) private func post(letter: @autoclosure () -> Letter) {
-        let needsEmptying = contents.withLock { contents in
+        let needsEmptying = contents.withBusyLock { contents in
             if contents.isClosed { return false }
             contents.letters.queue.push(letter())
             return !exchange(&contents.isBeingEmptied, with: true)

@@ -56,4 +56,23 @@ final class Locked<Value>: @unchecked Sendable {
         defer { pthread_mutex_unlock(mutex) }
         return body(&value)
     }
+
+    /// The same, for threads that may all want the lock at once and are in no hurry.
+    @inline(__always) func withBusyLock<Result>(_ body: (inout Value) -> Result) -> Result {
+        if pthread_mutex_trylock(mutex) != 0 { lockPolitely() }
+        defer { pthread_mutex_unlock(mutex) }
+        return body(&value)
+    }
+
+    /// A thread that sleeps on the mutex makes the holder call the kernel to unlock it, so this first steps aside.
+    /// Not on Apple's systems, where that lowers the thread's priority.
+    @inline(never) private func lockPolitely() {
+        #if os(Linux)
+        for _ in 0..<4 {
+            sched_yield()
+            if pthread_mutex_trylock(mutex) == 0 { return }
+        }
+        #endif
+        pthread_mutex_lock(mutex)
+    }
 }
