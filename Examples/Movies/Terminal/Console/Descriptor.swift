@@ -2,11 +2,17 @@ import Foundation
 
 /// A Unix file descriptor.
 struct Descriptor {
-    static let input = Descriptor(number: STDIN_FILENO)
-    static let output = Descriptor(number: STDOUT_FILENO)
-    static let errors = Descriptor(number: STDERR_FILENO)
+    static let input = inherited(STDIN_FILENO)
+    static let output = inherited(STDOUT_FILENO)
+    static let errors = inherited(STDERR_FILENO)
 
     let number: Int32
+
+    /// If a standard stream was closed, as by `>&-`, its number has gone to one of the program's own files. Those are
+    /// closed on exec, which an inherited one cannot have been.
+    private static func inherited(_ number: Int32) -> Descriptor {
+        Descriptor(number: fcntl(number, F_GETFD) & FD_CLOEXEC == 0 ? number : -1)
+    }
 
     /// Waits for the next bytes without blocking the caller's actor. There are none at the end.
     func read() async throws -> [UInt8] {
