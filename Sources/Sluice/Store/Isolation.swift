@@ -1,5 +1,3 @@
-import Dispatch
-
 /// Something that belongs to a store's actor, on its way there through code that does not.
 ///
 /// Whoever holds one uses `value` only on that actor.
@@ -101,14 +99,6 @@ private enum ExecutorProbe {
     private static let currentIdentity = Platform.symbol(named: "swift_task_getCurrentExecutor")
         .map { unsafeBitCast($0, to: (@convention(c) () -> UInt).self) }
 
-    private static var isOnMainQueue: Bool { DispatchQueue.getSpecific(key: mainQueueKey) != nil }
-
-    private static let mainQueueKey = {
-        let key = DispatchSpecificKey<Bool>()
-        DispatchQueue.main.setSpecific(key: key, value: true)
-        return key
-    }()
-
     @inline(__always) static func isCurrent(_ executor: UnownedSerialExecutor) -> Bool {
         let words = unsafeBitCast(executor, to: Words.self)
         return function?(words.identity, words.implementation, 0) ?? isCurrentOnAnOlderRuntime(words.identity)
@@ -119,7 +109,7 @@ private enum ExecutorProbe {
         if currentIdentity?() == identity { return true }
         // A plain callback on the main queue has no current executor.
         return identity == unsafeBitCast(MainActor.sharedUnownedExecutor, to: Words.self).identity
-            && isOnMainQueue
+            && MainQueue.isCurrent
     }
 
     static func isDefaultActor(_ executor: UnownedSerialExecutor) -> Bool {
@@ -128,7 +118,7 @@ private enum ExecutorProbe {
 
     /// Given that `isCurrent` said no. A custom executor may still vouch for the caller, so it is never certain.
     static func isCertainlyOff(_ actor: any Actor) -> Bool {
-        if actor === MainActor.shared { return !isOnMainQueue }
+        if actor === MainActor.shared { return !MainQueue.isCurrent }
         return (function != nil || currentIdentity != nil) && isDefaultActor(actor.unownedExecutor)
     }
 }

@@ -3,4 +3,6 @@ import Synchronization
 private let lastUniqueNumber = Atomic<UInt64>(0)
 
 /// A number that this process has not given out before, higher than those that it has. It is never zero.
-@usableFromInline func uniqueNumber() -> UInt64 { lastUniqueNumber.add(1, ordering: .relaxed).newValue }
+@usableFromInline package func uniqueNumber() -> UInt64 {
+    lastUniqueNumber.add(1, ordering: .relaxed).newValue
+}

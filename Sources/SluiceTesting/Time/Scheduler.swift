@@ -1,4 +1,4 @@
-import Dispatch
+import Sluice
 
 /// Stands in for a store's actor and for the thread pool. It only queues jobs, and the test runs them.
 final class Scheduler: Sendable {
@@ -18,7 +18,7 @@ final class Scheduler: Sendable {
     /// When the caller is on the main actor, so is the job, and the runtime is told. Otherwise every call to
     /// a main-actor service would leave the test.
     func runNext() -> Bool {
-        let isOnMain = DispatchQueue.getSpecific(key: Self.mainQueueKey) != nil
+        let isOnMain = MainQueue.isCurrent
         guard let first = queue.begin(watchingForMisuse: !isOnMain) else { return false }
         var next: JobQueue.Entry? = first
         while let entry = next {
@@ -34,13 +34,6 @@ final class Scheduler: Sendable {
         let executor = isOnMain ? MainActor.sharedUnownedExecutor : actor.unownedExecutor
         entry.job.runSynchronously(isolatedTo: executor, taskExecutor: pool)
     }
-
-    /// Asking the thread would not do: on Linux the main actor is not always on the main thread.
-    private static let mainQueueKey = {
-        let key = DispatchSpecificKey<Bool>()
-        DispatchQueue.main.setSpecific(key: key, value: true)
-        return key
-    }()
 }
 
 actor StandInActor {
