@@ -10,9 +10,10 @@ extension TestStore {
         fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line,
         changes: (inout State) -> Void = { _ in }
     ) async {
-        let line = SourceLine(fileID, filePath, line)
-        guard let reduction = await takeOnArrival(Expectation(action, from: sender), at: line) else { return }
-        check(reduction, against: changes, at: line)
+        guard await arrives(Expectation(action, from: sender), at: SourceLine(fileID, filePath, line)) else {
+            return
+        }
+        expect(action, from: sender, fileID: fileID, filePath: filePath, line: line, changes: changes)
     }
 
     /// Waits for an action of a type to arrive, checks it as `expect` does, and returns it for a closer look.
@@ -22,12 +23,10 @@ extension TestStore {
         fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line,
         changes: (inout State) -> Void = { _ in }
     ) async -> Action? {
-        let line = SourceLine(fileID, filePath, line)
-        guard let reduction = await takeOnArrival(Expectation(type, from: sender), at: line) else {
+        guard await arrives(Expectation(type, from: sender), at: SourceLine(fileID, filePath, line)) else {
             return nil
         }
-        check(reduction, against: changes, at: line)
-        return reduction.action.message as? Action
+        return expect(type, from: sender, fileID: fileID, filePath: filePath, line: line, changes: changes)
     }
 
     /// Waits until a condition holds, such as `!store.hasRunningEffects` or `store.clock.sleeperCount == 1`.
@@ -54,15 +53,15 @@ extension TestStore {
         await dispatchAndWait(event, to: .root, at: origin.moved(to: site))
     }
 
-    private nonisolated(nonsending) func takeOnArrival(_ expectation: Expectation, at line: SourceLine) async
-        -> Ledger<State>.Reduction?
+    /// False, having failed the test, if the hang limit passes first.
+    private nonisolated(nonsending) func arrives(_ expectation: Expectation, at line: SourceLine) async
+        -> Bool
     {
         let hasArrived = await harness.wait {
             ledger.reductions.contains { strictness == .strict || expectation.isMet(by: $0.action) }
         }
-        if hasArrived { return take(expectation, at: line) }
-        reporter.fail(harness.hangText(waitingFor: expectation.text), at: line)
-        return nil
+        if !hasArrived { reporter.fail(harness.hangText(waitingFor: expectation.text), at: line) }
+        return hasArrived
     }
 
     private nonisolated(nonsending) func dispatchAndWait(
