@@ -2,19 +2,19 @@
 /// only the stream that it wraps, so it also works on one branch of a `merge` or one step of a `concat`.
 extension ActionStream {
     /// Gives the stream an id for ``cancel(id:)``, and puts no limit on how many run at once.
-    public func cancellable(id: some Hashable & Sendable) -> ActionStream { keyed(EffectID(id), .always) }
+    public func cancellable(id: some Hashable & Sendable) -> ActionStream { keyed(id, .always) }
 
     /// Cancels whatever has this id, and runs in its place.
-    public func latest(id: some Hashable & Sendable) -> ActionStream { keyed(EffectID(id), .replacing) }
+    public func latest(id: some Hashable & Sendable) -> ActionStream { keyed(id, .replacing) }
 
     /// Runs only if nothing with this id is running or waiting. Otherwise it counts as cancelled.
-    public func ignoreWhileBusy(id: some Hashable & Sendable) -> ActionStream { keyed(EffectID(id), .ifIdle) }
+    public func ignoreWhileBusy(id: some Hashable & Sendable) -> ActionStream { keyed(id, .ifIdle) }
 
     /// Waits its turn, so that streams with this id start in order and at most `limit` of them run at once.
     ///
     /// A cancelled stream gives up its place at once, even if its body is slow to notice.
     public func queued(id: some Hashable & Sendable, limit: Int = 1) -> ActionStream {
-        keyed(EffectID(id), .inTurn(limit: max(limit, 1)))
+        keyed(id, .inTurn(limit: max(limit, 1)))
     }
 
     /// Starts after a pause in which nothing else with this id was run. It cancels the one before, started or not.
@@ -66,8 +66,8 @@ extension ActionStream {
         return ActionStream(.retrying(self, retries))
     }
 
-    func keyed(_ id: EffectID, _ admission: Admission) -> ActionStream {
-        ActionStream(.keyed(self, id, admission))
+    private func keyed(_ id: some Hashable & Sendable, _ admission: Admission) -> ActionStream {
+        ActionStream(.keyed(self, EffectID(id), admission))
     }
 
     /// The deadline is fixed when the stream begins, not when its task gets to run.

@@ -47,7 +47,7 @@ final class RetryJob: WrappingJob {
         attemptStart = now.advanced(by: retries.wait(after: failures, using: &engine.random))
         // Without the ids, an old request would come back from its wait and cancel a newer one.
         let pause = stream.coveringIDs.reduce(ActionStream.sleep(until: attemptStart)) {
-            $0.keyed($1, .always)
+            ActionStream(.keyed($0, $1, .always))
         }
         launch(.concat(pause, stream))
     }
