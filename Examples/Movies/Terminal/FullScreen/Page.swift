@@ -14,8 +14,10 @@ struct Page {
         self.height = height
     }
 
+    var viewport: Viewport { Viewport(height: height, overflow: overflow) }
+
     /// How many lines it can scroll.
-    var overflow: Int { max(0, all.count - height) }
+    private var overflow: Int { max(0, all.count - height) }
 
     func lines(scrolledBy offset: Int) -> [Line] {
         let rest = all.dropFirst(min(offset, overflow))

@@ -36,7 +36,7 @@ package struct Screen {
         }
     }
 
-    package var viewport: Viewport { Viewport(height: bodyHeight, overflow: page.overflow) }
+    package var viewport: Viewport { page.viewport }
 
     private var bodyHeight: Int { size.rows - header.count - footer.count }
 
