@@ -30,7 +30,7 @@ class Movies:
         self, commands: str, *options: str | Path
     ) -> subprocess.CompletedProcess[str]:
         """Pipes in commands, which are separated by semicolons here."""
-        quick = [] if {"--server", "--replay"} & set(options) else ["--latency", "5"]
+        quick = [] if "--server" in options else ["--latency", "5"]
         return self._run(
             [self.program, *quick, *options], commands.replace("; ", "\n") + "\n"
         )
