@@ -45,7 +45,7 @@ class CacheSource: @unchecked Sendable {
         var entry = RemoteEntry(query, entry: known)
         if !previousQueries.isEmpty, let previous = previousQueries[key] {
             entry.previous = ledger.entries[id: previous]?.shown
-            if isObserved { watches.lease(forEntry: previous, isUncachedFilter: false).watch.track(.value) }
+            if isObserved { watches.lease(forEntry: previous, isUncachedFilter: false).watch.track(\.value) }
         }
         if isObserved {
             entry.lease = watches.lease(forEntry: key, isUncachedFilter: cached == nil && known != nil)

@@ -21,7 +21,7 @@ public struct RemoteEntry<Query: RemoteQuery>: Identifiable, Sendable {
     }
 
     /// What to show: the confirmed value with the pending edits applied. It is nil until there is something to show.
-    public var value: Query.Value? { read(.value)?.shown.value.flatMap { $0 as? Query.Value } }
+    public var value: Query.Value? { read(\.value)?.shown.value.flatMap { $0 as? Query.Value } }
 
     /// The value, or until there is one, that of the query which the same `Feature.needs` named before.
     ///
@@ -29,7 +29,7 @@ public struct RemoteEntry<Query: RemoteQuery>: Identifiable, Sendable {
     public var valueOrPrevious: Query.Value? { value ?? previous?.value.flatMap { $0 as? Query.Value } }
 
     /// What the server last said, with the edits that it has confirmed since.
-    public var confirmedValue: Query.Value? { read(.status)?.confirmedValue.flatMap { $0 as? Query.Value } }
+    public var confirmedValue: Query.Value? { read(\.status)?.confirmedValue.flatMap { $0 as? Query.Value } }
 
     /// Why the last fetch failed, until there is a good value again. The old value stays.
     public var error: RemoteError? { status?.error }
@@ -51,18 +51,18 @@ public struct RemoteEntry<Query: RemoteQuery>: Identifiable, Sendable {
     }
 
     /// The edits of a plain query that the server has neither confirmed nor refused, oldest first.
-    public var pendingEdits: PendingEdits<Query.Edit> { PendingEdits(read(.status)?.edits ?? Table()) }
+    public var pendingEdits: PendingEdits<Query.Edit> { PendingEdits(read(\.status)?.edits ?? Table()) }
 
     /// Whether a pending edit names this subject. Use it to show that a change is in progress.
     public func hasPendingEdit(to subject: Query.Edit.Subject) -> Bool {
-        read(.status)?.queues[EditSubject(base: subject)].isEmpty == false
+        read(\.status)?.queues[EditSubject(base: subject)].isEmpty == false
     }
 
     /// The ids of a query's records, in order. A view that reads them is redrawn only when a row comes, goes or moves.
     ///
     /// It is empty for a plain query.
     public func ids<Record: RemoteRecord>(of type: Record.Type) -> [Record.ID] {
-        (read(.ids)?.rows?.shownRows as? IdentifiedList<Record>)?.ids ?? []
+        (read(\.ids)?.rows?.shownRows as? IdentifiedList<Record>)?.ids ?? []
     }
 
     /// Nil until there is something to show.
@@ -70,7 +70,7 @@ public struct RemoteEntry<Query: RemoteQuery>: Identifiable, Sendable {
         entry.flatMap { $0.status.hasAnswer || $0.rows?.isEmpty == false ? $0.rows : nil }
     }
 
-    private var status: FetchStatus? { read(.status)?.status }
+    private var status: FetchStatus? { read(\.status)?.status }
     private var isBusy: Bool { status?.phase == .queued || status?.run != nil }
 
     private func read(_ aspect: Watch.Aspect) -> Entry? {
