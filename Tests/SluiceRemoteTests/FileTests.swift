@@ -144,6 +144,32 @@ struct FileTests {
         #expect(app.notices == ["newerVersion"] && desk.titles == ["a", "b", "z"] && disk.data == before)
     }
 
+    @Test(arguments: [false, true])
+    func `the later version sends what an earlier one left beside its file, and only once`(
+        isKilledFirst: Bool
+    ) {
+        disk.save(diskWithEdits().copy(replacing: "\"schema\":1", with: "\"schema\":2").data ?? Data())
+        let earlier = TestOffice(desk: desk, storage: disk, isOnline: false)
+        earlier.send(Rename(id: 1, title: "y"))
+        earlier.remark("hello", on: earlier.create("new"))
+        earlier.store.finish()
+
+        let migrations = [PersistenceMigration(from: 1, edit: "Rename") { (old: Rename) in old }]
+        if isKilledFirst {
+            let offline = TestOffice(desk: desk, storage: disk, migrations: migrations, isOnline: false)
+            #expect(offline.cache.pendingEdits.count == 5 && offline.open == ["y", "c", "new"])
+            offline.store.finish()
+        }
+        for _ in 0..<2 {
+            let later = TestOffice(desk: desk, storage: disk, migrations: migrations)
+            later.wait(10)
+            later.store.finish()
+            #expect(later.notices.isEmpty && later.cache.pendingEdits.isEmpty)
+        }
+        #expect(desk.titles == ["y", "b", "c", "new"] && desk.contents.project.remarks.count == 1)
+        #expect(desk.requests.count { $0 != "open" } == 5 && disk.backups.isEmpty)
+    }
+
     @Test func `a file that is cut anywhere keeps each edit that is whole`() throws {
         let whole = try #require(diskWithEdits().data)
         let ends = whole.indices.filter { whole[$0] == UInt8(ascii: "\n") }.suffix(2)

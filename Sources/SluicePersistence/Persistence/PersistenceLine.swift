@@ -6,22 +6,11 @@ final class PersistenceLine<State, Part: Codable & Equatable & Sendable>: Action
 {
     private typealias Session = PersistenceSession<Part>
 
-    /// Only the observer holds this, so it is freed when the instance ends, even if the app keeps a context.
-    private final class Lifetime {
-        private let end: () -> Void
-
-        init(_ session: Session, in sessions: SessionList<Part>) {
-            let number = sessions.add(session)
-            end = { sessions.end(number) }
-        }
-
-        deinit { end() }
-    }
-
     private let settings: PersistenceMiddleware<State, Part>
     private var session: Session?
+    /// The number by which the session is ended.
+    private var number = 0
     private var load: EffectHandle?
-    private var subscription: StateSubscription?
 
     init(_ settings: PersistenceMiddleware<State, Part>) { self.settings = settings }
 
@@ -35,33 +24,35 @@ final class PersistenceLine<State, Part: Codable & Equatable & Sendable>: Action
             context.run(.run { _ in })
             return
         }
-        var lifetime = begin(settings.hasStorageForEachRow ? rowOrigin : .appDefault, context)
+        begin(settings.hasStorageForEachRow ? rowOrigin : .appDefault, context)
         var rowID = id(of: context.state)
-        subscription = context.subscribe { [self] state in
+        context.follow { [self] state in
             guard let session else { return }
             let value = state[keyPath: settings.part]
             if settings.hasStorageForEachRow, exchange(&rowID, with: id(of: state)) != rowID,
                 settings.storage(state).location != session.location
             {
                 // The row has changed its id. What it saved under the old one stays there.
+                let origin: Session.Origin = session.holds(value) ? .movedRow : .addedRow
                 load?.cancel()
-                _ = exchange(&lifetime, with: begin(session.holds(value) ? .movedRow : .addedRow, context))
+                settings.sessions.end(number)
+                begin(origin, context)
             } else {
                 session.note(value)
                 scheduleSave(of: session, after: settings.delay, context)
             }
+        } onEnd: { [self] in
+            settings.sessions.end(number)
         }
     }
 
-    private func begin(_ origin: Session.Origin, _ context: MiddlewareContext<State>) -> Lifetime {
+    private func begin(_ origin: Session.Origin, _ context: MiddlewareContext<State>) {
         let session = Session(
             settings, state: context.state, origin: origin, inbox: context.inbox,
             executor: context.taskExecutor)
         self.session = session
-        let lifetime = Lifetime(session, in: settings.sessions)
-        load = run(for: session, context) { [mark = settings.mark] send in await session.load(for: mark, send)
-        }
-        return lifetime
+        number = settings.sessions.add(session)
+        load = run(for: session, context) { send in await session.load(send) }
     }
 
     /// Merges the loaded value with any edit made meanwhile.

@@ -89,7 +89,7 @@ public struct PersistenceError: ActionProtocol, LocalizedError, Hashable, Codabl
     /// The same as ``description``.
     public var errorDescription: String? { description }
 
-    package func naming(backup: String?) -> PersistenceError {
+    func naming(backup: String?) -> PersistenceError {
         var copy = self
         copy.backup = backup
         return copy
@@ -115,16 +115,4 @@ public struct PersistenceRecovery: ActionProtocol, Hashable, Codable {
 
     /// Creates the action, for a test to compare.
     public init(location: String) { self.location = location }
-}
-
-extension PersistenceError {
-    /// Describes what a storage threw, without quoting any value.
-    package init(wrapping error: any Error, as kind: Kind, at location: String) {
-        if let own = error as? PersistenceError {
-            self.init(own.kind, at: location, reason: own.reason)
-        } else {
-            let reason = ownWords(of: error) ?? "the storage threw \(MessageName(of: error))"
-            self.init(kind, at: location, reason: reason)
-        }
-    }
 }

@@ -28,8 +28,7 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
     package let migrations: [PersistenceMigration]
     package let delay: Duration
     let merge: Merge?
-    let standIn = Locked<(any PersistenceStandIn)?>(nil)
-    private(set) var sessions = SessionList<Part>(unstarted: nil)
+    package private(set) var sessions = SessionList(unstarted: nil)
     private(set) var hasStorageForEachRow = true
 
     /// Creates the middleware, for `Feature.persistence`.
@@ -83,7 +82,6 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
     /// counts as loaded.
     /// It throws `CancellationError` if the task is cancelled, or if every instance ends first.
     public func waitUntilLoaded() async throws {
-        if let standIn = standIn.withLock({ $0 }) { return try await standIn.waitUntilLoaded() }
         try await sessions.waitUntilLoaded()
     }
 
@@ -95,7 +93,6 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
     ///
     /// It sends no action: the save that was due anyway reports the failure, if it meets it too.
     public func flush() async throws {
-        try await standIn.withLock { $0 }?.flush()
         try await sessions.flush()
     }
 
@@ -108,10 +105,11 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
     ///
     /// - Parameter state: The state from which the `storage:` closure chooses the storage.
     public func delete(_ state: State) {
-        if LocationUse.requestDeletion(at: storage(state).location) { return }
+        let running = LocationUse.sessions(at: storage(state).location).count { $0.requestDeletion() }
+        if running > 0 { return }
         let session = PersistenceSession(
             self, state: state, origin: .appDefault, inbox: nil, executor: sessions.executor)
-        session.requestDeletion()
+        session.noteDeletion()
         sessions.addAndEnd(session)
     }
 
@@ -122,7 +120,6 @@ public struct PersistenceMiddleware<State, Part: Codable & Equatable & Sendable>
     ///
     /// - Returns: Where the old data is kept, as ``PersistenceStorage/keepBackup(of:)`` names it.
     @discardableResult public func startAfresh() async throws -> [String] {
-        if let standIn = standIn.withLock({ $0 }) { return try await standIn.startAfresh() }
-        return try await sessions.startAfresh()
+        try await sessions.startAfresh()
     }
 }

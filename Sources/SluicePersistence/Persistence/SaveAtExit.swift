@@ -3,8 +3,8 @@ import Foundation
 /// Work to do when the process exits normally or the app goes to the background, for as long as this is kept.
 ///
 /// At exit the thread that called `exit` is blocked, so the work must not need the store's actor.
-package final class SaveAtExit: Sendable {
-    package typealias Work = @Sendable (_ isExiting: Bool) async -> Void
+final class SaveAtExit: Sendable {
+    typealias Work = @Sendable (_ isExiting: Bool) async -> Void
 
     /// A storage that never answers must not keep the process from ending.
     private static let secondsToWait = 10
@@ -24,7 +24,7 @@ package final class SaveAtExit: Sendable {
         return Locked([:])
     }()
 
-    package init(_ work: @escaping Work) { Self.all.withLock { $0[ObjectIdentifier(self)] = work } }
+    init(_ work: @escaping Work) { Self.all.withLock { $0[ObjectIdentifier(self)] = work } }
 
     deinit { _ = Self.all.withLock { $0.removeValue(forKey: ObjectIdentifier(self)) } }
 

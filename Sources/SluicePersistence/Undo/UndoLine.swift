@@ -18,7 +18,6 @@ final class UndoLine<State, Part: Equatable & Sendable>: EventMiddleware, Monito
     private let settings: Settings
     private let mark: LineMark
     private var shared = SharedHistory()
-    private var subscription: StateSubscription?
     /// The action whose result subscribers are being told. It is nil for one that a parent's instance sent.
     private var reduced: MessageRecord?
 
@@ -33,7 +32,7 @@ final class UndoLine<State, Part: Equatable & Sendable>: EventMiddleware, Monito
         shared.history.maxSteps = max(shared.history.maxSteps, settings.maxSteps)
         shared.senders.append { [weak self] in self?.send($0, $1, status: $2, context) }
         var last = context.state[keyPath: settings.part]
-        subscription = context.subscribe { [self] state in
+        context.follow { [self] state in
             let old = exchange(&last, with: state[keyPath: settings.part])
             guard ValueComparison.hasChanged(from: old, to: last) else { return }
             note(UndoHistory.Change(line: mark, from: old, to: last), context)

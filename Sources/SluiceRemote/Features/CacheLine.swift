@@ -53,7 +53,8 @@ struct CacheLine<State, Schema: RemoteSchema> {
             catalog: settings.catalog,
             executor: context.taskExecutor)
         return StorageWork(
-            files: persistence.standIn(orMake: CacheFiles()), settings: file, delay: persistence.delay)
+            CacheFile(file, inbox: context.detached().inbox), in: persistence.sessions,
+            delay: persistence.delay)
     }
 
     private struct ChangeMiddleware: ActionMiddleware {

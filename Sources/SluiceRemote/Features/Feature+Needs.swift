@@ -1,5 +1,6 @@
 import Foundation
 import Sluice
+import SluicePersistence
 
 extension Feature {
     /// A line that keeps a query fresh for as long as the instance lives, through the nearest cache of its type.

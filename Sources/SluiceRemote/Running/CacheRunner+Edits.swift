@@ -1,6 +1,5 @@
 import Foundation
 import Sluice
-import SluicePersistence
 
 /// The work of every pending edit.
 struct EditTable {
@@ -45,11 +44,9 @@ extension CacheRunner {
 
     private func reasonToRefuse(_ edit: any OutboxEdit) -> RemoteError? {
         if settings.hasAccounts && dispatchingAccount == nil { return .refusal("Nobody is signed in.") }
-        guard storage != nil else { return nil }
-        do { _ = try ValueCoding.encode(edit) } catch {
-            return .refusal("The edit cannot be stored: \(ValueCoding.reason(for: error)).")
+        return storage?.reasonNotToStore(edit, in: contents).map {
+            .refusal("The edit cannot be stored: \($0).")
         }
-        return nil
     }
 
     // MARK: Following an edit
@@ -105,7 +102,7 @@ extension CacheRunner {
         let (attempt, action, file) = (attempt, settings.action, storage?.file)
         let stream = ActionStream.run { send in
             // What is stored then says that it may have been sent, and that those before it are settled.
-            do { try await file?.writeBeforeSending() } catch {
+            do { try await file?.saveBeforeSending() } catch {
                 return await send(action(.failToStoreEdit(item.id, .wrapping(error))))
             }
             if Task.isCancelled { return }

@@ -19,54 +19,6 @@ struct LoadProgress {
     var earlyTags: [String] = []
 }
 
-/// The saves of one cache, as the store's actor sees them.
-final class StorageWork {
-    /// How many caches have made keys for each location in this process.
-    private static let launches = Locked<[String: Int]>([:])
-
-    let files: CacheFiles
-    let file: CacheFile
-    let delay: Duration
-    var saveTimer: EffectHandle?
-    var runningSaves = 0
-    var failures = 0
-    var reportedFailure: PersistenceError?
-    private var launch: Int?
-
-    init(files: CacheFiles, settings: CacheFile.Settings, delay: Duration) {
-        self.files = files
-        self.delay = delay
-        file = files.open(settings)
-    }
-
-    var location: String { file.settings.storage.location }
-
-    /// A test's UUIDs count from one in every launch, so the number of the launch goes into bytes that they leave empty.
-    func distinguishing(_ id: UUID) -> UUID {
-        var bytes = id.uuid
-        guard bytes.8 == 0, bytes.9 == 0 else { return id }
-        let number = Self.launches.withLock { launches in
-            let number = max(launch ?? launches[location].map { $0 + 1 } ?? 0, file.launch)
-            launches[location] = number
-            return number
-        }
-        launch = number
-        bytes.8 = UInt8(truncatingIfNeeded: number >> 8)
-        bytes.9 = UInt8(truncatingIfNeeded: number)
-        return UUID(uuid: bytes)
-    }
-
-    /// Its edits wait in the storage for the next cache to open it.
-    func close(hasAccounts: Bool) -> CacheGroup.Remains {
-        files.close(file)
-        return CacheGroup.Remains(location: location) { [files, settings = file.settings] account in
-            if hasAccounts == (account != nil) {
-                files.close(files.open(settings), after: .erase(account: account))
-            }
-        }
-    }
-}
-
 /// Loading and saving.
 extension CacheRunner {
     // MARK: Loading
@@ -75,11 +27,11 @@ extension CacheRunner {
         guard let file = storage?.file else { return }
         let (action, event, date) = (settings.action, settings.event, date)
         let read = ActionStream.run { send in
-            do {
-                let (saved, notices) = try await file.load()
-                for notice in notices { await send(notice) }
+            do throws(PersistenceError) {
+                let saved = try await file.load()
+                for notice in file.storage.notices.takeThoseOfLoad() { await send(notice) }
                 await send(action(.load(saved, date: date)))
-            } catch let error as PersistenceError {
+            } catch {
                 await send.dispatch(event(.loadDidFail(error)))
             }
         }
@@ -95,23 +47,19 @@ extension CacheRunner {
 
     /// What may be shown of a saved cache. The values of an account that has left are erased.
     func prepared(saved: CacheContents, isOutdated: Bool) -> CacheContents {
-        let saved = CacheContents(
-            live: aged(saved.live, isOutdated: isOutdated),
-            away: saved.away.map { aged($0, isOutdated: isOutdated) })
+        var ledgers = saved.ledgers.map { aged($0, isOutdated: isOutdated) }
         guard settings.hasAccounts else {
-            var live = saved.live
-            live.account = ledger.account
-            return CacheContents(live: live, away: saved.away)
+            ledgers[0].account = ledger.account
+            return CacheContents(ledgers: ledgers)
         }
-        let isOwn: (Ledger) -> Bool = { [self] in !hasHadAccount || $0.account == nil || $0.account == account
+        func isOwn(_ saved: Ledger) -> Bool {
+            !hasHadAccount || saved.account == nil || saved.account == account
         }
-        if saved.ledgers.contains(where: {
-            !isOwn($0) && $0.hasValues || $0.account == nil && !$0.outbox.isEmpty
-        }) {
-            storage?.file.note(contents, lines: [], urgency: .rewrite, erasesBackups: true)
+        if ledgers.contains(where: { !isOwn($0) && $0.hasValues || $0.account == nil && !$0.outbox.isEmpty })
+        {
+            storage?.file.note(contents, urgency: .erase)
         }
-        let ledgers = saved.ledgers.compactMap { isOwn($0) ? $0 : $0.withoutValues }
-        return CacheContents(live: ledgers.first ?? Ledger(), away: Array(ledgers.dropFirst()))
+        return CacheContents(ledgers: ledgers.compactMap { isOwn($0) ? $0 : $0.withoutValues })
     }
 
     /// Saved values remember when they were fetched, and are stale once that is too long ago.
@@ -126,7 +74,7 @@ extension CacheRunner {
     func finishLoading() {
         guard let context else { return }
         let early = exchange(&load, with: LoadProgress())
-        storage?.file.beginFollowing()
+        storage?.finishLoading()
         noteRecovery()
         for change in early.earlyNews { send(change) }
         for tag in early.earlyTags { invalidate(tag: tag, context) }
@@ -139,7 +87,7 @@ extension CacheRunner {
 
     func noteLoadFailure(_ error: PersistenceError) {
         load.phase = .failed
-        storage?.file.firstTry.open()
+        storage?.file.use.firstTry.open()
         report(error)
         if let storage { startLoading(after: backoff(afterFailures: storage.failures)) }
         reconsiderAll()
@@ -153,16 +101,14 @@ extension CacheRunner {
         let account = ledger.account
         var urgency: CacheFile.Urgency = ledger.hasNewValues ? .values : .nothing
         switch change {
-        case .load: return file.note(contents, lines: [], urgency: old.live.hasValues ? .values : .nothing)
-        case .erase: return file.note(contents, lines: [], urgency: .rewrite, erasesBackups: true)
-        case .restore: return file.note(contents, lines: [], urgency: .rewrite)
+        case .load: return file.note(contents, urgency: old.live.hasValues ? .values : .nothing)
+        case .erase: return file.note(contents, urgency: .erase)
+        case .restore: return file.note(contents, urgency: .rewrite)
         case .setAccount:
             let hasLeft =
                 old.live.account != nil || old.away.contains { $0.account != account && $0.hasValues }
             let isAdopted = old.live.hasValues || !old.live.outbox.isEmpty
-            return file.note(
-                contents, lines: [], urgency: hasLeft || isAdopted ? .rewrite : .nothing,
-                erasesBackups: hasLeft)
+            return file.note(contents, urgency: hasLeft ? .erase : isAdopted ? .rewrite : .nothing)
         case .addEdit(_, _, let author, _) where author != account: urgency = .rewrite
         case .finishFetch, .pushValue, .invalidate, .confirmEdit:
             if settings.staleAfter > .zero { urgency = max(urgency, .dates) }
@@ -203,7 +149,7 @@ extension CacheRunner {
         let (file, event) = (storage.file, settings.event)
         let save = ActionStream.run { send in
             var failure: PersistenceError?
-            do { try await file.write(includingValues: includingValues) } catch {
+            do { try await file.save(includingValues: includingValues) } catch {
                 failure = error as? PersistenceError
             }
             await send.dispatch(event(.didSave(failure)))

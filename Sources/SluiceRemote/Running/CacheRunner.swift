@@ -86,7 +86,7 @@ final class CacheRunner: CacheSource, @unchecked Sendable {
         for change in queuedCommands {
             contents = contents.reduced(by: change, listed: settings.catalog.lists)
         }
-        if !queuedCommands.isEmpty { storage?.file.note(contents, lines: [], urgency: .rewrite) }
+        if !queuedCommands.isEmpty { storage?.file.note(contents, urgency: .rewrite) }
         if let remains = storage.take()?.close(hasAccounts: settings.hasAccounts)
             ?? sendRemainingEdits(context)
         {
@@ -188,9 +188,8 @@ final class CacheRunner: CacheSource, @unchecked Sendable {
             facts.edits.removeAll { edits.settled.has($0.id) }
             return Ledger(facts)
         }
-        let saved = prepared(
-            saved: CacheContents(live: unseen[0], away: Array(unseen.dropFirst())), isOutdated: true)
-        reduce(.restore(contents.reduced(by: .load(saved, date: date)) { _ in true }), context, next: next)
+        let saved = prepared(saved: CacheContents(ledgers: unseen), isOutdated: true)
+        reduce(.restore(contents.adding(saved: saved, on: date)), context, next: next)
     }
 
     // MARK: Following the ledger

@@ -13,13 +13,23 @@ final class CacheContents: Equatable, Sendable {
         self.away = away
     }
 
+    /// The first is the live one.
+    convenience init(ledgers: [Ledger]) {
+        self.init(live: ledgers.first ?? Ledger(), away: Array(ledgers.dropFirst()))
+    }
+
     var ledgers: [Ledger] { [live] + away }
 
     static func == (lhs: CacheContents, rhs: CacheContents) -> Bool {
         lhs === rhs || (lhs.live == rhs.live && lhs.away == rhs.away)
     }
 
-    func reduced(by change: CacheChange, listed: (Any.Type) -> Bool) -> CacheContents {
+    func adding(saved: CacheContents, on date: Date) -> CacheContents {
+        reduced(by: .load(saved, date: date))
+    }
+
+    /// `listed` says which types of record a new edit may touch.
+    func reduced(by change: CacheChange, listed: (Any.Type) -> Bool = { _ in true }) -> CacheContents {
         var (live, away) = (live, away)
         switch change {
         case .look: return self

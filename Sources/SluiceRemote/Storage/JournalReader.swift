@@ -38,17 +38,16 @@ struct JournalReader {
     }
 
     /// Throws only for a file that a later version wrote, which must be left as it is.
-    static func read(_ data: Data, at location: String, migrations: [PersistenceMigration], catalog: Catalog)
-        throws(PersistenceError) -> Result
-    {
+    static func read(_ data: Data, _ settings: CacheFile.Settings) throws(PersistenceError) -> Result {
         var reader = JournalReader(
-            location: location, migrations: migrations, schema: schema(after: migrations))
+            location: settings.storage.location, migrations: settings.migrations,
+            schema: schema(after: settings.migrations))
         // A kill can cut the last line in the middle of a character.
         let text =
             data.first == UInt8(ascii: "{") && !data.prefix(2).contains(0) ? nil : try? String(text: data)
         try reader.split(text.map { Data($0.utf8) } ?? data)
         if text != nil { reader.result.isAppendable = false }
-        return Catalog.$decoding.withValue(catalog) {
+        return Catalog.$decoding.withValue(settings.catalog) {
             reader.migrate()
             reader.decode()
             return reader.result
@@ -217,7 +216,7 @@ struct JournalReader {
         let whole = ledgers.map { facts in
             Ledger(facts, finishing: lines.filter { $0.account == facts.account })
         }
-        result.contents = CacheContents(live: whole.first ?? Ledger(), away: Array(whole.dropFirst()))
+        result.contents = CacheContents(ledgers: whole)
     }
 
     /// The mark of a confirmed edit whose reply no longer decodes.

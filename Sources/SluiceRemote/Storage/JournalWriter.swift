@@ -3,8 +3,10 @@ import SluicePersistence
 
 /// Turns a cache into the bytes of its file.
 struct JournalWriter {
-    /// A storage refuses to read a much larger file, and the edits in it would be lost with the values.
-    private static let largestValues = 48 << 20
+    /// A file of more than 64 MiB is refused. Values make way long before that, so that edits can still be appended.
+    private static let largestWithValues = 48 << 20
+    /// The most that the waiting edits may take, in bytes.
+    static let largestOutbox = 32 << 20
 
     let header: JournalHeader
     let keepsSecrets: Bool
@@ -23,25 +25,28 @@ struct JournalWriter {
 
     /// The whole file: the header, the values, and then the outbox.
     func bytes(of contents: CacheContents, withValues: Bool) -> Data {
+        let outbox = outbox(of: contents)
         var values = withValues ? encodeValues(of: contents) : nil
-        if values?.count ?? .max > Self.largestValues {
+        if values.map({ $0.count + outbox.count > Self.largestWithValues }) ?? true {
             values = try? encode(CacheContents(live: Ledger(account: contents.live.account)))
         }
+        let newline = Data("\n".utf8)
+        let head = (try? encode(header)) ?? Data()
+        return [head, newline, values ?? Data(), newline, outbox].reduce(Data(), +)
+    }
+
+    func outbox(of contents: CacheContents) -> Data {
         let lines = contents.ledgers.flatMap { ledger in
             ledger.ids.byLocal.map { JournalLine(account: ledger.account, pair: $0) }
                 + ledger.outbox.map { JournalLine(account: ledger.account, edit: $0) }
         }
-        let newline = Data("\n".utf8)
-        let head = (try? encode(header)) ?? Data()
-        return [head, newline, values ?? Data(), newline, bytes(of: lines)].reduce(Data(), +)
+        return bytes(of: lines)
     }
 
     /// One value that cannot be encoded is left out, and takes no other with it.
     private func encodeValues(of contents: CacheContents) -> Data? {
         let ledgers = contents.ledgers.map(\.withoutOutbox)
-        if let data = try? encode(CacheContents(live: ledgers[0], away: Array(ledgers.dropFirst()))) {
-            return data
-        }
+        if let data = try? encode(CacheContents(ledgers: ledgers)) { return data }
         var live = ledgers[0]
         for entry in live.entries where (try? encode(entry)) == nil { live.entries[id: entry.id] = nil }
         live.slots.removeAll { (try? encode($0)) == nil }

@@ -33,7 +33,7 @@ struct RecordPromiseTests {
                 return (1...(project?.lastID ?? 1)).allSatisfy { number in
                     let id = Ticket.ID(number)
                     guard let revision = phone.cache[confirmed: Ticket.self, id: id]?.revision else {
-                        if revisions[number] != nil && project?.tickets[id: id] == nil {
+                        if revisions[number] != nil && run.toldDeleted[owner]?.contains(number) == true {
                             deleted.insert(number)
                         }
                         return true

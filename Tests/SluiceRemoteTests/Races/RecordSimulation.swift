@@ -88,6 +88,8 @@ final class RecordSimulation {
 
     private(set) var made: [Made] = []
     private(set) var toldRefused: Set<String> = []
+    /// By account, the tickets whose deletion the app has been told of. Absence from a list does not tell it.
+    private(set) var toldDeleted: [String?: Set<Int?>] = [:]
     private(set) var launch = 0
     /// Raised whenever the cache may rightly forget what it knew: at a kill, and when the account changes.
     private(set) var era = 0
@@ -166,6 +168,10 @@ final class RecordSimulation {
                 self.toldRefused.insert(edit?.name ?? "")
             }
             Reducer { (_, _: any EditRefusal) in }
+            Pipeline<TrackerPhone.App>.on(action: EditConfirmed<Delete>.self) { confirmed, context in
+                let number = context.state.cache.serverValue(of: confirmed.edit.id)
+                self.toldDeleted[context.state.account, default: []].insert(number)
+            }
             Pipeline.on(action: EditStalled.self) { _, _ in self.hasStalled = true }
             Pipeline.on(event: DropConnection.self) { _, context in
                 context.dispatch(RemoteCacheEvent.didGoOffline)
@@ -253,6 +259,8 @@ final class RecordSimulation {
             default: return .changed(try project.change(id) { $0.title = "i\(tag)" })
             }
         }
-        if let push, chance.next() % 2 == 0 { app.dispatch(push) }
+        guard let push, chance.next() % 2 == 0 else { return }
+        if push == .deleted(Ticket.self, id: id) { toldDeleted[account, default: []].insert(id.serverValue) }
+        app.dispatch(push)
     }
 }

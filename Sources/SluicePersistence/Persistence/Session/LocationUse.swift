@@ -3,51 +3,75 @@
 /// A screen that is closed and opened again at once must read what it has just saved, and not find its file locked.
 /// So a session first waits for the earlier ones at its location that are ending. None waits for a later one.
 package final class LocationUse: Sendable {
-    private struct Status {
-        var isEnding = false
-        /// Opens when the session's latest effect can be told of cancellation, or the session ends.
-        var effectHasBegun: Gate?
-        var requestDeletion: (@Sendable () -> Bool)?
+    private enum Stage {
+        case running
+        /// Its store has been released, and will end it in a moment.
+        case cancelled
+        case ended
     }
 
-    /// Every use in the process that is not yet closed, oldest first.
-    private static let uses = Locked<[String: [LocationUse]]>([:])
+    private struct Status {
+        var stage = Stage.running
+        /// Opens when the session's latest effect can be told of cancellation, or the session ends.
+        var effectHasBegun: Gate?
+        /// Why the last write has failed.
+        var loss: PersistenceError?
+    }
 
+    /// Every session in the process that is not yet closed, oldest first.
+    private static let sessions = Locked<[String: [any StorageSession]]>([:])
+
+    /// A test store's, on which all of the session's tasks run.
+    package let executor: (any TaskExecutor)?
+    /// Opens when what was saved is in the state, the first try at that has failed, or the session has ended.
+    package let firstTry = Gate()
     private let location: String
     private let status = Locked(Status())
     private let closed = Gate()
 
-    package init(of location: String) { self.location = location }
-
-    /// - Parameter requestDeletion: Asks the session to delete its data. It returns false if it has ended.
-    package func open(requestDeletion: @escaping @Sendable () -> Bool) {
-        status.withLock { $0.requestDeletion = requestDeletion }
-        Self.uses.withLock { $0[location, default: []].append(self) }
+    init(of location: String, executor: (any TaskExecutor)?) {
+        self.location = location
+        self.executor = executor
     }
 
-    package func markEnding() {
+    static func sessions(at location: String) -> [any StorageSession] {
+        sessions.withLock { $0[location] ?? [] }
+    }
+
+    var hasEnded: Bool { status.withLock { $0.stage == .ended } }
+
+    func open(for session: any StorageSession) {
+        Self.sessions.withLock { $0[location, default: []].append(session) }
+    }
+
+    /// Does `work` before the session can end, and so before its last write. Returns false if it is too late.
+    func unlessEnded(_ work: () -> Void) -> Bool {
+        status.withLock {
+            if $0.stage != .ended { work() }
+            return $0.stage != .ended
+        }
+    }
+
+    func markEnded() {
+        advance(to: .ended)
+        firstTry.open()
+    }
+
+    private func advance(to stage: Stage) {
         let gate = status.withLock {
-            $0.isEnding = true
+            if $0.stage != .ended { $0.stage = stage }
             return $0.effectHasBegun
         }
         gate?.open()
     }
 
-    package func close() {
-        Self.uses.withLock {
-            $0[location]?.removeAll { $0 === self }
+    func close(losing loss: PersistenceError?) {
+        Self.sessions.withLock {
+            $0[location]?.removeAll { $0.use === self }
             if $0[location]?.isEmpty == true { $0[location] = nil }
         }
-        status.withLock { $0.requestDeletion = nil }
+        status.withLock { $0.loss = loss }
         closed.open()
-    }
-
-    /// Returns false if no session at `location` is still running to do it.
-    static func requestDeletion(at location: String) -> Bool {
-        let requests = uses.withLock { $0[location] ?? [] }.compactMap {
-            $0.status.withLock { $0.requestDeletion }
-        }
-        return requests.count { $0() } > 0
     }
 
     // MARK: Learning that the store was released
@@ -56,7 +80,9 @@ package final class LocationUse: Sendable {
     // anything left to write always has an effect, so the cancellation tells a successor to wait.
 
     func expectEffect() {
-        let previous = status.withLock { $0.isEnding ? nil : exchange(&$0.effectHasBegun, with: Gate()) }
+        let previous = status.withLock {
+            $0.stage == .running ? exchange(&$0.effectHasBegun, with: Gate()) : nil
+        }
         previous?.open()
     }
 
@@ -65,23 +91,27 @@ package final class LocationUse: Sendable {
             status.withLock { $0.effectHasBegun }?.open()
             try await body()
         } onCancel: {
-            markEnding()
+            advance(to: .cancelled)
         }
     }
 
     // MARK: Waiting
 
     private var earlier: [LocationUse] {
-        Self.uses.withLock { Array($0[location, default: []].prefix { $0 !== self }) }
+        Self.sessions(at: location).map(\.use).prefix { $0 !== self }
     }
 
-    func waitUntilClosed() async throws { try await closed.wait() }
+    /// Returns why the last write has failed, if it has.
+    func waitUntilClosed() async throws -> PersistenceError? {
+        try await closed.wait()
+        return status.withLock { $0.loss }
+    }
 
     /// Returns when every earlier session that is known to be ending has closed, or when the task is cancelled.
-    package func waitForEndingSessions() async {
+    func waitForEndingSessions() async {
         for other in earlier {
             try? await other.status.withLock { $0.effectHasBegun }?.wait()
-            if other.status.withLock({ $0.isEnding }) { try? await other.closed.wait() }
+            if other.status.withLock({ $0.stage != .running }) { try? await other.closed.wait() }
         }
     }
 
@@ -95,6 +125,5 @@ package final class LocationUse: Sendable {
             await group.next()
             group.cancelAll()
         }
-        await waitForEndingSessions()
     }
 }

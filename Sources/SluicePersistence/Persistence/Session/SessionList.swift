@@ -1,6 +1,6 @@
 /// The sessions that one middleware has started, in any store or instance, until each has made its last write.
-final class SessionList<Part: Codable & Equatable & Sendable>: Sendable {
-    typealias Session = PersistenceSession<Part>
+package final class SessionList: Sendable {
+    package typealias Session = any StorageSession
 
     private struct Sessions {
         /// By the order in which they started.
@@ -32,20 +32,18 @@ final class SessionList<Part: Codable & Equatable & Sendable>: Sendable {
     /// Returns true only the first time, so that a list of rows does not say so for each.
     func claimSecretNotice() -> Bool { sessions.withLock { !exchange(&$0.hasToldOfSecret, with: true) } }
 
-    /// For a middleware whose stand-in does the saving, and whose only sessions are deletions.
-    func allowHavingNone() { sessions.withLock { $0.idleError = nil } }
-
     /// Returns the number by which to end the session.
-    func add(_ session: Session) -> Int {
-        sessions.withLock {
+    package func add(_ session: Session) -> Int {
+        session.use.open(for: session)
+        return sessions.withLock {
             $0.started += 1
             $0.running[$0.started] = session
-            $0.executor = session.executor
+            $0.executor = session.use.executor
             return $0.started
         }
     }
 
-    func end(_ number: Int) {
+    package func end(_ number: Int) {
         let session = sessions.withLock {
             guard let session = $0.running.removeValue(forKey: number) else { return Session?.none }
             $0.closing[number] = session
@@ -61,7 +59,7 @@ final class SessionList<Part: Codable & Equatable & Sendable>: Sendable {
     }
 
     /// Ends a session that no instance has, and lets a flush wait for it.
-    func addAndEnd(_ session: Session) {
+    package func addAndEnd(_ session: Session) {
         let idleError = sessions.withLock { $0.idleError }
         end(add(session))
         sessions.withLock { $0.idleError = idleError }
@@ -69,7 +67,8 @@ final class SessionList<Part: Codable & Equatable & Sendable>: Sendable {
 
     /// A session that ends needs no store, so even an edit made during the load is saved at exit.
     private func saveAll(isExiting: Bool) async {
-        let due = sessions.withLock { $0.all }.filter(\.value.hasWorkAtExit)
+        // A test's tasks run only during its steps, so the exit would wait for them in vain.
+        let due = sessions.withLock { $0.all }.filter { $1.use.executor == nil && $1.hasUnsavedWork }
         if isExiting { due.keys.sorted().forEach(end) }
         _ = await Self.flush(due)
     }
@@ -80,7 +79,7 @@ final class SessionList<Part: Codable & Equatable & Sendable>: Sendable {
 
     func waitUntilLoaded() async throws {
         for (number, session) in running {
-            try await session.waitForFirstTry()
+            try await session.use.firstTry.wait()
             if let error = session.loadError, sessions.withLock({ $0.running[number] != nil }) { throw error }
         }
         if let error = sessions.withLock({ $0.running.isEmpty ? $0.idleError : nil }) { throw error }

@@ -44,8 +44,14 @@ struct AtomicFile {
         defer { withExtendedLifetime(briefLock) {} }
         let file = try Descriptor(path, O_WRONLY | O_APPEND | O_NONBLOCK)
         guard Int(file.size) == known?.count else { throw FileFailure("something else has changed it") }
-        try file.write(data)
-        try file.sync()
+        do throws(FileFailure) {
+            try file.write(data)
+            try file.sync()
+        } catch {
+            // Half of the data would pass for a change that something else has made.
+            _ = ftruncate(file.number, off_t(known?.count ?? 0))
+            throw error
+        }
         known?.append(data)
     }
 

@@ -84,7 +84,7 @@ public final class FileStorage: PersistenceStorage, AppendingStorage {
 
     func changedContents() async throws -> Data? { try await change { try $0.changedContents() } }
 
-    package func append(_ data: Data) async throws { try await change { try $0.append(data) } }
+    func append(_ data: Data) async throws { try await change { try $0.append(data) } }
 
     /// Gives up the lock.
     public func close() async {

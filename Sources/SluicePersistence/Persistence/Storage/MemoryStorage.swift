@@ -22,7 +22,7 @@ public final class MemoryStorage: PersistenceStorage, AppendingStorage {
     /// Replaces ``data``.
     public func save(_ data: Data) { contents.withLock { $0 = data } }
 
-    package func append(_ data: Data) { contents.withLock { $0?.append(data) } }
+    func append(_ data: Data) { contents.withLock { $0?.append(data) } }
 
     /// Sets ``data`` to nil.
     public func deleteSavedData() async { contents.withLock { $0 = nil } }

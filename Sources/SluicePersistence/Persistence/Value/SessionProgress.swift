@@ -1,3 +1,4 @@
+import Foundation
 import Sluice
 
 /// How far a ``PersistenceSession`` has come with its load, and how much of what it was told is in the storage.
@@ -13,19 +14,25 @@ struct SessionProgress<Part: Codable & Equatable & Sendable> {
         case refused(PersistenceError)
     }
 
+    /// What the storage holds, as far as it takes to tell whether a save would change it.
+    enum Stored {
+        case loaded(Part)
+        case written(Data)
+        case unknown
+    }
+
     var newest: Part
     var phase = Phase.reading
+    var stored = Stored.unknown
+    /// Whether the storage's data is known to leave out a secret.
+    var hasMask = false
     /// Whether the value that is being loaded has yet to be written: a new row's, or a migrated one.
     var needsFirstSave = false
-    /// What the app is to be told once the value has been loaded.
-    var notices: [any ActionProtocol] = []
     /// The saved value, if an early edit has replaced some of it, until it is handed over for a backup.
     var displaced: Part?
     var isSaveScheduled = false
-    var hasEnded = false
     /// Why the storage could not load. Unlike a refusal, it may pass.
     var loadFailure: PersistenceError?
-    var lastWriteFailure: PersistenceError?
 
     private var edits = 0
     /// The edits that a save has begun to write, and those that one has written.
@@ -67,15 +74,17 @@ struct SessionProgress<Part: Codable & Equatable & Sendable> {
         savedEdits = edits
     }
 
-    mutating func takeWork() -> ValueStorage<Part>.Work {
+    /// Returns how things stand as a write begins, which later tells how much that write has done.
+    mutating func takeWork() -> Self {
         if needsSave { takenEdits = edits }
-        return .init(
-            deletion: needsDeletion ? deletions : nil, displaced: displaced.take(),
-            save: needsSave ? (newest, edits) : nil)
+        defer { displaced = nil }
+        return self
     }
 
-    mutating func finish(_ work: ValueStorage<Part>.Work) {
-        finishedDeletions = work.deletion ?? finishedDeletions
-        savedEdits = max(savedEdits, work.save?.edits ?? 0)
+    mutating func finishDeletion(of work: Self) {
+        finishedDeletions = work.deletions
+        stored = .unknown
     }
+
+    mutating func finishSave(of work: Self) { savedEdits = max(savedEdits, work.edits) }
 }
