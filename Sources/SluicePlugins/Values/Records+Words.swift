@@ -1,5 +1,16 @@
 import Sluice
 
+extension MessageOutcome {
+    /// The word for it in logs, spans and signposts.
+    var name: String {
+        switch self {
+        case .passedThrough: "handled"
+        case .stopped: "stopped"
+        case .untaken: "untaken"
+        }
+    }
+}
+
 extension EffectOutcome {
     /// The word for it in logs, spans and recordings.
     var name: String {
