@@ -50,24 +50,47 @@ struct Differ {
         if let old = asObject(old), let new = asObject(new) {
             guard openedObjects.insert(ObjectPair(old: old, new: new)).inserted else { return }
         }
-        let level = LevelComparison(old, new)
+        guard type(of: old) == type(of: new) else { return add(.changed, at: path, old: old, new: new) }
+        let isEqual = isUntouched(boxed: old, new) ? true : equality(of: old, new)
+        if isEqual == true { return }
+
         let countBefore = changes.count
-        switch level.outcome {
-        case .equal:
-            return
-        case .different:
+        lookInside(old, new, at: path, isEquatable: isEqual != nil)
+        // `==` may see a part that no mirror shows. But a NaN makes it false with no difference.
+        if isEqual == false, changes.count == countBefore, !isTruncated, !containsNaN(old) {
             add(.changed, at: path, old: old, new: new)
-        case .secrets(let oldValue, let newValue):
-            compareWhole(oldValue, newValue, at: path, showing: (old, new))
-        case .parts(let parts):
-            for part in parts { compare(part.old, part.new, at: path + part.step) }
-        case .lists(let lists):
-            for edit in lists.edits where !isTruncated { apply(edit, of: lists, at: path) }
-        case .keyed(let keyed):
-            compare(keyed, new, at: path)
         }
-        if changes.count == countBefore, !isTruncated, level.differsInHiddenPart {
-            add(.changed, at: path, old: old, new: new)
+    }
+
+    private mutating func lookInside(_ old: Any, _ new: Any, at path: Path, isEquatable: Bool) {
+        switch (Shape(of: old), Shape(of: new)) {
+        case (.atom, .atom):
+            let isSame = !isEquatable && "\(old)" == "\(new)" || isNaN(old) && isNaN(new)
+            if !isSame { add(.changed, at: path, old: old, new: new) }
+        case (.secret(let oldValue), .secret(let newValue)):
+            compareWhole(oldValue, newValue, at: path, showing: (old, new))
+        case (.record, .record) where old is Any.Type || old is any Actor:
+            // These show no properties, so they are the same only as themselves.
+            let isSameType = old is Any.Type && old as? Any.Type == new as? Any.Type
+            if !isSameType { add(.changed, at: path, old: old, new: new) }
+        case (let oldShape, let newShape):
+            guard let parts = oldShape.parts(pairedWith: newShape) else {
+                return add(.changed, at: path, old: old, new: new)
+            }
+            for part in parts {
+                if isTruncated { break }
+                compare(part, at: path + text(of: part.step))
+            }
+        }
+    }
+
+    private mutating func compare(_ part: PartPair, at path: Path) {
+        if let position = part.movedFrom {
+            add(.moved(from: position), at: path)
+        } else if let old = part.old, let new = part.new {
+            compare(old, new, at: path)
+        } else {
+            add(part.old == nil ? .inserted : .removed, at: path, old: part.old, new: part.new)
         }
     }
 
@@ -92,31 +115,6 @@ struct Differ {
         }
     }
 
-    private mutating func apply(_ edit: ListEdit, of lists: ListPair, at path: Path) {
-        switch edit {
-        case .removed(let i):
-            add(.removed, at: path + "[\(i)]", old: lists.old(i))
-        case .inserted(let j):
-            add(.inserted, at: path + "[\(j)]", new: lists.new(j))
-        case .moved(let i, let j):
-            add(.moved(from: i), at: path + "[\(j)]")
-            fallthrough
-        case .paired(let i, let j):
-            if !lists.isSurelyEqual(i, j) { compare(lists.old(i), lists.new(j), at: path + "[\(j)]") }
-        }
-    }
-
-    private mutating func compare(_ keyed: any KeyedCollection, _ new: Any, at path: Path) {
-        for entry in keyed.differences(to: new) where !isTruncated {
-            let path = keyed.isSet ? path : path + "[\(text(ofKey: entry.key))]"
-            if let old = entry.old, let new = entry.new {
-                compare(old, new, at: path)
-            } else {
-                add(entry.old == nil ? .inserted : .removed, at: path, old: entry.old, new: entry.new)
-            }
-        }
-    }
-
     private mutating func add(_ kind: ValueDiff.Change.Kind, at path: Path, old: Any? = nil, new: Any? = nil)
     {
         guard changes.count < maxChanges else {
@@ -134,10 +132,10 @@ struct Differ {
             let lead = max(printer.maxLength / 8, 0)
             if shared > lead * 3 {
                 let ends = [old, new].map { Substring($0.unicodeScalars.dropFirst(shared - lead)) }
-                return ("…" + text(of: ends[0], by: printer), "…" + text(of: ends[1], by: printer))
+                return ("…" + printer.describe(part: ends[0]), "…" + printer.describe(part: ends[1]))
             }
         }
-        let texts = (old.map { text(of: $0, by: printer) }, new.map { text(of: $0, by: printer) })
+        let texts = (old.map(printer.describe(part:)), new.map(printer.describe(part:)))
         guard let old, let new, let text = texts.0, text == texts.1 else { return texts }
         return tellingApart(old, new, thatBothPrintAs: text)
     }
@@ -160,16 +158,14 @@ struct Differ {
         return (text, asObject(new) == nil ? "\(text) (differs in a part that is not shown)" : text)
     }
 
-    private func text(ofKey key: Any) -> String {
-        guard printer.payloads == .shown else { return "…" }
-        var printer = printer
-        printer.maxLength = Self.maxKeyLength
-        return text(of: key, by: printer)
-    }
-
-    private func text(of value: Any, by printer: ValuePrinter) -> String {
-        var writer = ValueWriter(printer)
-        writer.write(value)
-        return writer.text
+    private func text(of step: PartPair.Step) -> String {
+        switch step {
+        case .name(let name): return name
+        case .index(let index): return "[\(index)]"
+        case .key(let key):
+            var printer = printer
+            printer.maxLength = Self.maxKeyLength
+            return printer.payloads == .shown ? "[\(printer.describe(part: key))]" : "[…]"
+        }
     }
 }

@@ -32,6 +32,24 @@ func asObject(_ value: Any) -> AnyObject? {
     type(of: value) is AnyClass ? value as AnyObject : nil
 }
 
+func isNaN(_ value: Any) -> Bool { (value as? any FloatingPoint)?.isNaN == true }
+
+/// Whether any part of a value is unequal to itself. An object's `==` may compare identities, so it is always believed.
+func containsNaN(_ value: Any) -> Bool {
+    var pending = [value]
+    var objects: [ObjectIdentifier: AnyObject] = [:]
+    if asObject(value) != nil { return false }
+    while let value = pending.popLast() {
+        if let object = asObject(value), objects.updateValue(object, forKey: ObjectIdentifier(object)) != nil
+        {
+            continue
+        }
+        if equality(of: value, value) == false { return true }
+        pending += Shape(of: value).parts
+    }
+    return false
+}
+
 extension Equatable {
     fileprivate static var equality: Any { { (a: Self, b: Self) in a == b } }
 

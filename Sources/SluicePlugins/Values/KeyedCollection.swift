@@ -7,13 +7,7 @@ protocol KeyedCollection {
     func first(_ limit: Int) -> [(key: Any, value: Any)]
 
     /// The entries, in that order, that are on one side only or whose values may differ.
-    func differences(to new: Any) -> [KeyedDifference]
-}
-
-struct KeyedDifference {
-    var key: Any
-    var old: Any?
-    var new: Any?
+    func entries(pairedWith new: Any) -> [PartPair]
 }
 
 extension Dictionary: KeyedCollection {
@@ -23,13 +17,13 @@ extension Dictionary: KeyedCollection {
         keys.inStableOrder(limit: limit).compactMap { key in self[key].map { (key, $0) } }
     }
 
-    func differences(to new: Any) -> [KeyedDifference] {
+    func entries(pairedWith new: Any) -> [PartPair] {
         let new = new as? Self ?? [:]
         let isSurelyEqual = quickEquality(of: Value.self)
         let added = new.keys.filter { index(forKey: $0) == nil }
         let changed = filter { key, old in new[key].map { !isSurelyEqual(old, $0) } ?? true }
         return (added + changed.keys).inStableOrder().map { key in
-            KeyedDifference(key: key, old: self[key].map { $0 as Any }, new: new[key].map { $0 as Any })
+            PartPair(step: .key(key), old: self[key].map { $0 as Any }, new: new[key].map { $0 as Any })
         }
     }
 }
@@ -41,10 +35,9 @@ extension Set: KeyedCollection {
         inStableOrder(limit: limit).map { ($0, $0) }
     }
 
-    func differences(to new: Any) -> [KeyedDifference] {
+    func entries(pairedWith new: Any) -> [PartPair] {
         symmetricDifference(new as? Self ?? []).inStableOrder().map { member in
-            contains(member)
-                ? KeyedDifference(key: member, old: member) : KeyedDifference(key: member, new: member)
+            contains(member) ? PartPair(step: .name(""), old: member) : PartPair(step: .name(""), new: member)
         }
     }
 }

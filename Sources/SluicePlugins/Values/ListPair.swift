@@ -1,29 +1,24 @@
 import Sluice
 
-/// Two lists of one type, read by position.
-struct ListPair {
-    let oldCount: Int
-    let newCount: Int
-    let old: (Int) -> Any
-    let new: (Int) -> Any
-    let isSurelyEqual: (_ old: Int, _ new: Int) -> Bool
-    private let hasIDs: Bool
-    /// The edits, if the lists could tell them without a look at every row.
-    fileprivate var knownEdits: [ListEdit]?
-
-    init?<List: Collection>(_ old: List, _ new: Any) {
-        guard let new = new as? List else { return nil }
-        self = (old as? any ListWithChanges)?.pair(with: new) ?? ListPair(old: Array(old), new: Array(new))
+extension Collection {
+    /// The elements that were removed, inserted or moved, or that may differ. Nil for a list of another type.
+    func elements(pairedWith new: Any) -> (any Sequence<PartPair>)? {
+        guard let new = new as? Self else { return nil }
+        if let rows = (self as? any ListWithChanges)?.rows(pairedWith: new) { return rows }
+        let lists = ListPair(old: Array(self), new: Array(new))
+        return lists.parts(for: lists.edits)
     }
+}
 
-    fileprivate init<List: RandomAccessCollection>(old: List, new: List) where List.Index == Int {
-        let isEqual = quickEquality(of: List.Element.self)
-        (oldCount, newCount) = (old.count, new.count)
-        self.old = { old[$0] }
-        self.new = { new[$0] }
-        isSurelyEqual = { isEqual(old[$0], new[$1]) }
-        // An object's id is its address, which would tell apart two that were built alike.
-        hasIDs = List.Element.self is any Identifiable.Type && !(List.Element.self is AnyClass)
+/// A list that can tell its edits without a look at every row.
+private protocol ListWithChanges {
+    func rows(pairedWith new: Any) -> (any Sequence<PartPair>)?
+}
+
+extension IdentifiedList: ListWithChanges {
+    fileprivate func rows(pairedWith new: Any) -> (any Sequence<PartPair>)? {
+        guard let new = new as? Self, !(Element.self is AnyClass) else { return nil }
+        return ListPair(old: self, new: new).parts(for: new.changes(since: self).edits())
     }
 }
 
@@ -34,79 +29,69 @@ enum ListEdit {
     case moved(old: Int, new: Int)
     case removed(old: Int)
     case inserted(new: Int)
+}
 
-    /// In the new list, or for a removal in the old one.
-    fileprivate var position: Int {
-        switch self {
-        case .paired(_, let position), .moved(_, let position), .removed(let position),
-            .inserted(let position):
-            position
-        }
-    }
-
+extension IdentifiedListChanges {
     /// The removals, and then the rest in their new order. `start` is added to every position.
-    fileprivate static func all<ID>(in changes: IdentifiedListChanges<ID>, start: Int = 0) -> [ListEdit] {
-        let moved = Set(changes.moved.map(\.index))
-        var rest = changes.inserted.map { inserted(new: start + $0.index) }
-        rest += changes.moved.map { .moved(old: start + $0.oldIndex, new: start + $0.index) }
-        for row in changes.edited where !moved.contains(row.index) {
-            rest.append(.paired(old: start + row.oldIndex, new: start + row.index))
-        }
-        return changes.removed.map { .removed(old: start + $0.index) }
-            + rest.sorted { $0.position < $1.position }
+    fileprivate func edits(start: Int = 0) -> [ListEdit] {
+        var rest = inserted.map { (index: $0.index, edit: ListEdit.inserted(new: start + $0.index)) }
+        rest += moved.map { ($0.index, .moved(old: start + $0.oldIndex, new: start + $0.index)) }
+        rest += edited.map { ($0.index, .paired(old: start + $0.oldIndex, new: start + $0.index)) }
+        let removals = removed.map { ListEdit.removed(old: start + $0.index) }
+        return removals + rest.sorted { $0.index < $1.index }.map(\.edit)
     }
 }
 
-extension ListPair {
-    /// The steps from the old list to the new. Elements that are known to be equal are left out.
+/// Two versions of a list.
+private struct ListPair<List: RandomAccessCollection> where List.Index == Int {
+    let old: List
+    let new: List
+    private let isEqual = quickEquality(of: List.Element.self)
+    /// An object's id is its address, which would tell apart two that were built alike.
+    private let hasIDs = List.Element.self is any Identifiable.Type && !(List.Element.self is AnyClass)
+
+    /// It is lazy, because a diff reads only its first few changes.
+    func parts(for edits: [ListEdit]) -> any Sequence<PartPair> {
+        edits.lazy.compactMap { edit -> PartPair? in
+            switch edit {
+            case .removed(let i): PartPair(step: .index(i), old: old[i])
+            case .inserted(let j): PartPair(step: .index(j), new: new[j])
+            case .moved(let i, let j): PartPair(step: .index(j), movedFrom: i)
+            case .paired(let i, let j):
+                isSurelyEqual(i, j) ? nil : PartPair(step: .index(j), old: old[i], new: new[j])
+            }
+        }
+    }
+
+    /// The steps from the old list to the new. The ends that are known to be equal are left out.
     var edits: [ListEdit] {
-        if let knownEdits { return knownEdits }
-        var (old, new) = (0..<oldCount, 0..<newCount)
+        var (oldRange, newRange) = (0..<old.count, 0..<new.count)
         var (head, tail): ([ListEdit], [ListEdit]) = ([], [])
         func match(_ i: Int, _ j: Int, noting edits: inout [ListEdit]) -> Bool {
             if isSurelyEqual(i, j) { return true }
-            guard hasIDs, id(of: self.old(i)) == id(of: self.new(j)) else { return false }
+            guard hasIDs, id(of: old[i]) == id(of: new[j]) else { return false }
             edits.append(.paired(old: i, new: j))
             return true
         }
-        while let i = old.first, let j = new.first, match(i, j, noting: &head) {
-            (old, new) = (old.dropFirst(), new.dropFirst())
+        while let i = oldRange.first, let j = newRange.first, match(i, j, noting: &head) {
+            (oldRange, newRange) = (oldRange.dropFirst(), newRange.dropFirst())
         }
-        while let i = old.last, let j = new.last, match(i, j, noting: &tail) {
-            (old, new) = (old.dropLast(), new.dropLast())
+        while let i = oldRange.last, let j = newRange.last, match(i, j, noting: &tail) {
+            (oldRange, newRange) = (oldRange.dropLast(), newRange.dropLast())
         }
-        let middle =
-            hasIDs
-            ? editsByID(old, new) : Self.fewestEdits(old, new, by: isSurelyEqual) ?? editsByPosition(old, new)
-        return head + middle + tail.reversed()
+        return head + edits(from: oldRange, to: newRange) + tail.reversed()
     }
-
-    private func id(of element: Any) -> AnyHashable? { (element as? any Identifiable)?.erasedID }
 
     /// Both ranges start at the same position.
-    private func editsByID(_ oldRange: Range<Int>, _ newRange: Range<Int>) -> [ListEdit] {
-        let changes = IdentifiedListChanges.matching(
-            oldRange.map { id(of: old($0)) }, with: newRange.map { id(of: new($0)) })
-        return ListEdit.all(in: changes, start: newRange.lowerBound)
+    private func edits(from oldRange: Range<Int>, to newRange: Range<Int>) -> [ListEdit] {
+        guard hasIDs else { return ListEdit.fewest(from: oldRange, to: newRange, by: isSurelyEqual) }
+        let changes = IdentifiedListChanges.matching(old[oldRange].map(id), with: new[newRange].map(id))
+        return changes.edits(start: newRange.lowerBound)
     }
 
-    private func editsByPosition(_ old: Range<Int>, _ new: Range<Int>) -> [ListEdit] {
-        zip(old, new).map(ListEdit.paired) + old.dropFirst(new.count).map(ListEdit.removed)
-            + new.dropFirst(old.count).map(ListEdit.inserted)
-    }
-}
+    private func isSurelyEqual(_ i: Int, _ j: Int) -> Bool { isEqual(old[i], new[j]) }
 
-private protocol ListWithChanges {
-    func pair(with new: Any) -> ListPair?
-}
-
-extension IdentifiedList: ListWithChanges {
-    fileprivate func pair(with new: Any) -> ListPair? {
-        guard let new = new as? Self, !(Element.self is AnyClass) else { return nil }
-        var pair = ListPair(old: self, new: new)
-        pair.knownEdits = ListEdit.all(in: new.changes(since: self))
-        return pair
-    }
+    private func id(of element: List.Element) -> AnyHashable? { (element as? any Identifiable)?.erasedID }
 }
 
 extension Identifiable {

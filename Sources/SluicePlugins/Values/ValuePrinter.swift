@@ -46,6 +46,13 @@ public struct ValuePrinter: Sendable {
         return writer.text
     }
 
+    /// A value inside another, whose case needs no name of its type. The caller hides it if payloads are hidden.
+    func describe(part: Any) -> String {
+        var writer = ValueWriter(self)
+        writer.write(part)
+        return writer.text
+    }
+
     /// What changed between two values, which need not be `Equatable`.
     ///
     /// Structs that are `Identifiable` are matched by id, and others so that an insertion is one change.

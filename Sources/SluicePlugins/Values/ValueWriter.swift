@@ -27,13 +27,11 @@ struct ValueWriter {
         switch (Shape(of: value), printer.payloads) {
         case (.enumCase(let name, _), .hidden):
             append("\(typeName).\(name)")
-        case (_, .hidden):
+        case (_, .hidden), (.opaque, .shown):
             append(typeName)
         case (.enumCase, .shown):
             append(typeName)
             write(value)
-        case (.opaque, .shown):
-            append(typeName)
         case (.record(let fields), .shown):
             write(record: value, named: typeName, fields, depth: 0)
         case (_, .shown):

@@ -1,4 +1,4 @@
-extension ListPair {
+extension ListEdit {
     /// The search costs the square of this, and a longer list of edits would not be read.
     private static let mostEdits = 32
 
@@ -26,32 +26,28 @@ extension ListPair {
         private func after(_ edit: ListEdit, _ old: Range<Int>, _ new: Range<Int>) -> Progress {
             Progress(old: old, new: new, edits: edits + [edit])
         }
+
+        mutating func skipEqualElements(by isEqual: (Int, Int) -> Bool) {
+            while let i = old.first, let j = new.first, isEqual(i, j) {
+                old.removeFirst()
+                new.removeFirst()
+            }
+        }
     }
 
-    /// The fewest replacements, removals and insertions, by Ukkonen's algorithm, or `nil` if there are many.
-    static func fewestEdits(_ old: Range<Int>, _ new: Range<Int>, by isEqual: (Int, Int) -> Bool)
-        -> [ListEdit]?
-    {
+    /// The fewest replacements, removals and insertions, by Ukkonen's algorithm.
+    ///
+    /// If there are many, elements are paired by position instead.
+    static func fewest(from old: Range<Int>, to new: Range<Int>, by isEqual: (Int, Int) -> Bool) -> [Self] {
         var front = [Progress(old: old, new: new)]
-        for _ in 0...Self.mostEdits {
+        for _ in 0...mostEdits {
             if let done = front.first(where: { $0.old.isEmpty && $0.new.isEmpty }) { return done.edits }
             let steps = front.flatMap(\.continuations).map { ($0.diagonal, $0) }
             let furthest = Dictionary(steps) { $1.cost < $0.cost ? $1 : $0 }
-            front = furthest.values.sorted { $0.diagonal < $1.diagonal }.map {
-                skippingEqualElements($0, by: isEqual)
-            }
+            front = furthest.values.sorted { $0.diagonal < $1.diagonal }
+            for index in front.indices { front[index].skipEqualElements(by: isEqual) }
         }
-        return nil
-    }
-
-    private static func skippingEqualElements(_ progress: Progress, by isEqual: (Int, Int) -> Bool)
-        -> Progress
-    {
-        var progress = progress
-        while let i = progress.old.first, let j = progress.new.first, isEqual(i, j) {
-            progress.old.removeFirst()
-            progress.new.removeFirst()
-        }
-        return progress
+        return zip(old, new).map(paired) + old.dropFirst(new.count).map(removed)
+            + new.dropFirst(old.count).map(inserted)
     }
 }
