@@ -4,16 +4,9 @@ import Sluice
 struct LogEntryFormatter {
     let printer: ValuePrinter
 
-    init(payloads: Payloads) {
-        printer = ValuePrinter(payloads: payloads)
-    }
-
     func entry(for message: MessageRecord, _ outcome: MessageOutcome) -> LogEntry {
-        switch outcome {
-        case .passedThrough: entry(for: message, level: .info, outcome: nil)
-        case .stopped: entry(for: message, level: .info, outcome: "stopped")
-        case .untaken: entry(for: message, level: .warning, outcome: "untaken")
-        }
+        let level: LogEntry.Level = outcome == .untaken ? .warning : .info
+        return entry(for: message, level: level, outcome: outcome == .passedThrough ? nil : outcome.name)
     }
 
     func entry(for message: MessageRecord, level: LogEntry.Level, outcome: String?) -> LogEntry {
