@@ -6,7 +6,8 @@ import Sluice
 public struct MetricsMiddleware<State>: MonitoringMiddleware {
     private let timesReducers: Bool
     private let metrics: StoreMetrics
-    private let collector: MetricsCollector
+    private let table: Locked<MetricsTable>
+    private let timings = Timings()
 
     /// Creates middleware that writes to `metrics`, which other stores may share.
     ///
@@ -16,7 +17,7 @@ public struct MetricsMiddleware<State>: MonitoringMiddleware {
     public init(to metrics: StoreMetrics, timesReducers: Bool = false) {
         self.timesReducers = timesReducers
         self.metrics = metrics
-        collector = MetricsCollector(table: metrics.nextShard())
+        table = metrics.nextShard()
     }
 
     /// Gives each store timings of its own.
@@ -29,40 +30,72 @@ public struct MetricsMiddleware<State>: MonitoringMiddleware {
 
     /// Starts timing the message.
     public func willHandle(_ message: MessageRecord, context: MiddlewareContext<State>) {
-        collector.beginMessage(at: context.clock.now)
+        timings.messageStart = context.clock.now
     }
 
     /// Starts timing the reducers.
     public func willReduce(_ action: MessageRecord, context: MiddlewareContext<State>) {
-        if timesReducers { collector.beginReducing(at: context.clock.now) }
+        if timesReducers { timings.reducingStart = context.clock.now }
     }
 
     /// Stops timing the reducers.
     public func didReduce(_ action: MessageRecord, context: MiddlewareContext<State>) {
-        if timesReducers { collector.endReducing(at: context.clock.now) }
+        guard timesReducers else { return }
+        timings.reducing = (timings.reducing ?? .zero) + timings.reducingStart.duration(to: context.clock.now)
     }
 
     /// Records the message's times and the depth of the queue.
     public func didHandle(
         _ message: MessageRecord, outcome: MessageOutcome, context: MiddlewareContext<State>
     ) {
-        collector.end(message, at: context.clock.now)
+        let duration = timings.messageStart.duration(to: context.clock.now).inSeconds
+        let reducing = timings.reducing.take()?.inSeconds
+        table.withLock { table in
+            table.queueDepth.record(Double(message.queueDepth))
+            table.update(for: message) { figures in
+                figures.duration.record(duration)
+                if let reducing { figures.reducing.record(reducing) }
+            }
+        }
     }
 
     /// Counts the dropped message.
     public func didDrop(_ message: MessageRecord, reason: DropReason, context: MiddlewareContext<State>) {
-        collector.drop(message)
+        table.withLock { $0.update(for: message) { $0.dropped += 1 } }
     }
 
     /// Counts the effect as running.
     public func effectDidStart(_ effect: EffectRecord, context: MiddlewareContext<State>) {
-        collector.begin(effect, at: context.clock.now)
+        timings.effectStarts[effect.id] = context.clock.now
+        table.withLock { $0.update(for: effect) { $0.running += 1 } }
     }
 
     /// Records the effect's outcome and time.
     public func effectDidEnd(
         _ effect: EffectRecord, outcome: EffectOutcome, context: MiddlewareContext<State>
     ) {
-        collector.end(effect, outcome: outcome, at: context.clock.now)
+        guard let start = timings.effectStarts.removeValue(forKey: effect.id) else { return }
+        let duration = start.duration(to: context.clock.now).inSeconds
+        table.withLock { table in
+            table.update(for: effect) { figures in
+                figures.running -= 1
+                figures.duration.record(duration)
+                switch outcome {
+                case .finished: figures.finished += 1
+                case .failed: figures.failed += 1
+                case .cancelled: figures.cancelled += 1
+                }
+            }
+        }
     }
+}
+
+/// What is being timed in one store.
+private final class Timings {
+    // Nothing else runs during an access to these, and the run-time check would cost a tenth of the whole.
+    @exclusivity(unchecked) var messageStart = StoreClock.Instant(offset: .zero)
+    var reducingStart = StoreClock.Instant(offset: .zero)
+    /// A sum, because middleware may pass on several actions in place of one.
+    @exclusivity(unchecked) var reducing: Duration?
+    var effectStarts: [Cause.ID: StoreClock.Instant] = [:]
 }

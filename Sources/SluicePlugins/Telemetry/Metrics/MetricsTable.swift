@@ -2,56 +2,63 @@ import Sluice
 
 /// The figures of some of the stores that share a ``StoreMetrics``.
 struct MetricsTable {
-    var events: ByType<MetricsSnapshot.Messages>
-    var actions: ByType<MetricsSnapshot.Messages>
-    var effects: ByType<MetricsSnapshot.Effects>
+    private struct Row {
+        let type: ObjectIdentifier
+        /// It is worked out once, when the type is first seen.
+        let label: String
+        var events = noMessages
+        var actions = noMessages
+        var effects = noEffects
+    }
+
+    /// Rows share these, so that a histogram takes memory only once something is counted in it.
+    private static let noMessages = MetricsSnapshot.Messages()
+    private static let noEffects = MetricsSnapshot.Effects()
+
     var queueDepth = MetricsSnapshot().queueDepth
+    /// Sorted by type. Bisecting a few hundred is quicker than hashing one.
+    private var rows: [Row] = []
+    private let labels: TypeLabels
 
     init(labels: TypeLabels) {
-        events = ByType(labels: labels, empty: MetricsSnapshot.Messages())
-        actions = events
-        effects = ByType(labels: labels, empty: MetricsSnapshot.Effects())
+        self.labels = labels
+    }
+
+    mutating func update(for message: MessageRecord, _ change: (inout MetricsSnapshot.Messages) -> Void) {
+        let index = indexOfRow(for: message.cause.messageType)
+        if message.kind == .event { change(&rows[index].events) } else { change(&rows[index].actions) }
+    }
+
+    mutating func update(for effect: EffectRecord, _ change: (inout MetricsSnapshot.Effects) -> Void) {
+        let index = indexOfRow(for: effect.cause?.messageType)
+        change(&rows[index].effects)
     }
 
     func add(to snapshot: inout MetricsSnapshot) {
-        for row in events.rows { snapshot.events[row.label, default: events.empty].add(row.figures) }
-        for row in actions.rows { snapshot.actions[row.label, default: actions.empty].add(row.figures) }
-        for row in effects.rows { snapshot.effects[row.label, default: effects.empty].add(row.figures) }
+        for row in rows {
+            if row.events != Self.noMessages { snapshot.events[row.label, default: .init()].add(row.events) }
+            if row.actions != Self.noMessages {
+                snapshot.actions[row.label, default: .init()].add(row.actions)
+            }
+            if row.effects != Self.noEffects {
+                snapshot.effects[row.label, default: .init()].add(row.effects)
+            }
+        }
         snapshot.queueDepth.add(queueDepth)
     }
-}
 
-/// Figures for each message type. A type's name is worked out once, the first time that it is seen.
-struct ByType<Figures: Sendable>: Sendable {
-    let empty: Figures
-    private(set) var rows: [(label: String, figures: Figures)] = []
-    /// Sorted by type. Bisecting a few hundred is quicker than hashing one.
-    private var rowsOfTypes: [(type: ObjectIdentifier, row: Int)] = []
-    private let labels: TypeLabels
-
-    init(labels: TypeLabels, empty: Figures) {
-        self.labels = labels
-        self.empty = empty
-    }
-
-    mutating func update(_ type: Any.Type?, _ change: (inout Figures) -> Void) {
+    /// Adds a row if the type has none.
+    private mutating func indexOfRow(for type: Any.Type?) -> Int {
         let key = ObjectIdentifier(type ?? Never.self)
-        var (low, high) = (0, rowsOfTypes.count)
+        var (low, high) = (0, rows.count)
         while low < high {
             let middle = (low + high) / 2
-            if rowsOfTypes[middle].type < key { low = middle + 1 } else { high = middle }
+            if rows[middle].type < key { low = middle + 1 } else { high = middle }
         }
-        if low == rowsOfTypes.count || rowsOfTypes[low].type != key {
-            rowsOfTypes.insert((key, row(for: type)), at: low)
+        if low == rows.count || rows[low].type != key {
+            rows.insert(Row(type: key, label: labels.label(for: type)), at: low)
         }
-        change(&rows[rowsOfTypes[low].row].figures)
-    }
-
-    private mutating func row(for type: Any.Type?) -> Int {
-        let label = labels.label(for: type)
-        let row = rows.firstIndex { $0.label == label } ?? rows.count
-        if row == rows.count { rows.append((label, empty)) }
-        return row
+        return low
     }
 }
 

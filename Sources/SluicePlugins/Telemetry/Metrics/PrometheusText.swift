@@ -57,13 +57,7 @@ extension MetricFamily {
     }
 
     private func escaped(_ label: String) -> String {
-        label.unicodeScalars.reduce(into: "") { text, scalar in
-            switch scalar {
-            case "\\": text += #"\\"#
-            case "\"": text += #"\""#
-            case "\n": text += #"\n"#
-            default: text.unicodeScalars.append(scalar)
-            }
-        }
+        let escapes: [Unicode.Scalar: String] = ["\\": #"\\"#, "\"": #"\""#, "\n": #"\n"#]
+        return label.unicodeScalars.map { escapes[$0] ?? String($0) }.joined()
     }
 }
