@@ -19,48 +19,16 @@ package final class StableEncoder {
     }
 
     package func encode(_ value: some Encodable) throws -> JSON {
-        try encode(value, at: [], wrappers: 0, memo: nil).json
+        try root.encode(value, at: nil, memo: nil).json
     }
 
     /// Encodes only the parts that differ from the value that `memo` was last used for.
     package func encode(_ value: some Encodable, reusing memo: EncodingMemo) throws -> EncodedValue {
-        try encode(value, at: [], wrappers: 0, memo: memo)
+        try root.encode(value, at: nil, memo: memo)
     }
 
-    /// - Parameter wrappers: How many single-value containers lie above. They take stack, and add nothing to the path.
-    fileprivate func encode<Value: Encodable>(
-        _ value: Value, at path: @autoclosure () -> [any CodingKey], wrappers: Int,
-        memo: @autoclosure () -> EncodingMemo?
-    ) throws -> EncodedValue {
-        if let scalar = Self.scalar(value) { return .plain(scalar) }
-        let memo = memo()
-        if let memo, let list = try encodeRows(of: value, at: path, wrappers: wrappers, memo: memo) {
-            return list
-        }
-        func encodeAfresh() throws -> EncodedValue {
-            try encode(value, into: Node(settings: self, codingPath: path(), wrappers: wrappers, memo: memo))
-        }
-        return try memo?.encoded(value, encode: encodeAfresh) ?? encodeAfresh()
-    }
-
-    /// Nil unless the value is an `IdentifiedList`.
-    private func encodeRows<Value>(
-        of value: Value, at path: () -> [any CodingKey], wrappers: Int, memo: EncodingMemo
-    ) throws -> EncodedValue? {
-        guard Value.self is any EncodedByRow.Type, let list = value as? any EncodedByRow else { return nil }
-        let path = path()
-        guard path.count < depthLimit else { throw tooDeep }
-        return try list.encodeRows(by: self, at: path, wrappers: wrappers, memo: memo)
-    }
-
-    private func encode<Value: Encodable>(_ value: Value, into node: Node) throws -> EncodedValue {
-        guard node.codingPath.count < depthLimit, node.wrappers <= depthLimit else {
-            throw tooDeep
-        }
-        try value.encode(to: node)
-        guard let unordered = Value.self as? any Unordered.Type else { return try node.encoded() }
-        return try node.encoded().sorted(inGroupsOf: unordered.valuesPerElement)
-    }
+    /// A single-value container around the whole value. It is not the value's own, so it counts as no wrapper.
+    private var root: Node { Node(settings: self, codingPath: [], wrappers: -1, memo: nil) }
 
     private var tooDeep: EncodingError {
         let cause = FormatError("the value is nested too deep, or contains itself")
@@ -89,7 +57,7 @@ package final class StableEncoder {
 
 extension StableEncoder {
     /// One value being encoded. It is its own unkeyed and single-value container.
-    private final class Node: Encoder, UnkeyedEncodingContainer {
+    fileprivate final class Node: Encoder, UnkeyedEncodingContainer, SingleValueEncodingContainer {
         enum Form {
             case object(hasNamesAsKeys: Bool)
             case array
@@ -103,6 +71,7 @@ extension StableEncoder {
 
         let settings: StableEncoder
         let codingPath: [any CodingKey]
+        /// How many single-value containers lie above. They take stack, and add nothing to the path.
         let wrappers: Int
         let memo: EncodingMemo?
         var form = Form.object(hasNamesAsKeys: true)
@@ -115,11 +84,31 @@ extension StableEncoder {
             self.memo = memo
         }
 
-        func encode(part: some Encodable, at key: @autoclosure () -> any CodingKey, name: String? = nil)
-            throws -> EncodedValue
-        {
-            try settings.encode(
-                part, at: codingPath + [key()], wrappers: wrappers, memo: memo?.nextPart(named: name))
+        /// Encodes a part of this value. The only part of a single-value container has no key.
+        func encode<Part: Encodable>(
+            _ part: Part, at key: @autoclosure () -> (any CodingKey)?, memo: @autoclosure () -> EncodingMemo?
+        ) throws -> EncodedValue {
+            if let scalar = StableEncoder.scalar(part) { return .plain(scalar) }
+            guard let memo = memo() else { return try child(at: key(), memo: nil).encoding(part) }
+            if Part.self is any EncodedByRow.Type, let list = part as? any EncodedByRow {
+                return try list.encodeRows(in: child(at: key(), memo: nil), memo: memo)
+            }
+            return try memo.encoded(part) { try child(at: key(), memo: memo).encoding(part) }
+        }
+
+        private func child(at key: (any CodingKey)?, memo: EncodingMemo?) throws -> Node {
+            let path = key.map { codingPath + [$0] } ?? codingPath
+            let wrappers = key == nil ? wrappers + 1 : wrappers
+            guard path.count < settings.depthLimit, wrappers <= settings.depthLimit else {
+                throw settings.tooDeep
+            }
+            return Node(settings: settings, codingPath: path, wrappers: wrappers, memo: memo)
+        }
+
+        private func encoding<Value: Encodable>(_ value: Value) throws -> EncodedValue {
+            try value.encode(to: self)
+            guard let unordered = Value.self as? any Unordered.Type else { return try encoded() }
+            return try encoded().sorted(inGroupsOf: unordered.valuesPerElement)
         }
 
         func encoded() throws -> EncodedValue {
@@ -165,18 +154,25 @@ extension StableEncoder {
             return self
         }
 
-        func singleValueContainer() -> any SingleValueEncodingContainer { Single(node: self) }
+        func singleValueContainer() -> any SingleValueEncodingContainer { self }
 
-        func encodeNil() { children.append(("", .finished(.plain(.null)))) }
-
-        func encode(_ value: some Encodable) throws {
-            let encoded = try encode(part: value, at: Step(intValue: count))
-            children.append(("", .finished(encoded)))
-        }
+        func encodeNil() { add(.plain(.null)) }
 
         // For these two, here and below, the protocols have defaults that throw.
-        func encode(_ value: Int128) { children.append(("", .finished(.plain(JSON(value))))) }
-        func encode(_ value: UInt128) { children.append(("", .finished(.plain(JSON(value))))) }
+        func encode(_ value: Int128) { add(.plain(JSON(value))) }
+        func encode(_ value: UInt128) { add(.plain(JSON(value))) }
+
+        func encode(_ value: some Encodable) throws {
+            add(
+                try encode(value, at: isArray ? Step(intValue: count) : nil, memo: memo?.nextPart(named: nil))
+            )
+        }
+
+        private var isArray: Bool { if case .array = form { true } else { false } }
+
+        private func add(_ value: EncodedValue) {
+            if isArray { children.append(("", .finished(value))) } else { form = .single(value) }
+        }
 
         func nestedContainer<Key: CodingKey>(keyedBy keys: Key.Type) -> KeyedEncodingContainer<Key> {
             superEncoder().container(keyedBy: keys)
@@ -202,18 +198,17 @@ extension StableEncoder {
         let node: Node
         var codingPath: [any CodingKey] { node.codingPath }
 
-        private func set(_ json: JSON, for key: Key) {
-            node.children.append((key.stringValue, .finished(.plain(json))))
-        }
-
-        func encodeNil(forKey key: Key) { set(.null, for: key) }
-        func encode(_ value: Int128, forKey key: Key) { set(JSON(value), for: key) }
-        func encode(_ value: UInt128, forKey key: Key) { set(JSON(value), for: key) }
+        func encodeNil(forKey key: Key) { set(.plain(.null), for: key) }
+        func encode(_ value: Int128, forKey key: Key) { set(.plain(JSON(value)), for: key) }
+        func encode(_ value: UInt128, forKey key: Key) { set(.plain(JSON(value)), for: key) }
 
         func encode(_ value: some Encodable, forKey key: Key) throws {
-            let encoded = try node.encode(
-                part: value, at: key, name: Key.isEnumOfNames ? key.stringValue : nil)
-            node.children.append((key.stringValue, .finished(encoded)))
+            let name = Key.isEnumOfNames ? key.stringValue : nil
+            set(try node.encode(value, at: key, memo: node.memo?.nextPart(named: name)), for: key)
+        }
+
+        private func set(_ value: EncodedValue, for key: Key) {
+            node.children.append((key.stringValue, .finished(value)))
         }
 
         func nestedContainer<Nested: CodingKey>(keyedBy keys: Nested.Type, forKey key: Key)
@@ -232,22 +227,6 @@ extension StableEncoder {
             // Asking twice for one key goes on filling the same container.
             for case (key.stringValue, .open(let earlier)) in node.children { return earlier }
             return node.nested(at: key)
-        }
-    }
-
-    private struct Single: SingleValueEncodingContainer {
-        let node: Node
-        var codingPath: [any CodingKey] { node.codingPath }
-
-        func encodeNil() { node.form = .single(.plain(.null)) }
-        func encode(_ value: Int128) { node.form = .single(.plain(JSON(value))) }
-        func encode(_ value: UInt128) { node.form = .single(.plain(JSON(value))) }
-
-        func encode(_ value: some Encodable) throws {
-            node.form = .single(
-                try node.settings.encode(
-                    value, at: codingPath, wrappers: node.wrappers + 1, memo: node.memo?.nextPart(named: nil))
-            )
         }
     }
 
@@ -296,18 +275,13 @@ extension EncodedValue {
 // MARK: Lists
 
 private protocol EncodedByRow {
-    func encodeRows(by encoder: StableEncoder, at path: [any CodingKey], wrappers: Int, memo: EncodingMemo)
-        throws
-        -> EncodedValue
+    func encodeRows(in node: StableEncoder.Node, memo: EncodingMemo) throws -> EncodedValue
 }
 
 extension IdentifiedList: EncodedByRow where Element: Encodable {
-    fileprivate func encodeRows(
-        by encoder: StableEncoder, at path: [any CodingKey], wrappers: Int, memo: EncodingMemo
-    ) throws -> EncodedValue {
+    fileprivate func encodeRows(in node: StableEncoder.Node, memo: EncodingMemo) throws -> EncodedValue {
         try memo.encoded(rowsOf: self) { index, memo in
-            let key = StableEncoder.Step(intValue: index)
-            return try encoder.encode(self[index], at: path + [key], wrappers: wrappers, memo: memo)
+            try node.encode(self[index], at: StableEncoder.Step(intValue: index), memo: memo)
         }
     }
 }

@@ -48,46 +48,34 @@ extension JSON: CustomStringConvertible {
         var string = string
         string.withUTF8 { utf8 in
             var start = 0
-            while let (scalar, range) = firstToEscape(in: utf8, from: start) {
-                bytes.append(contentsOf: UnsafeBufferPointer(rebasing: utf8[start..<range.lowerBound]))
-                escape(scalar, to: &bytes)
-                start = range.upperBound
+            for index in utf8.indices where mayNeedEscaping(utf8[index]) {
+                var (rest, decoder) = (utf8[index...].makeIterator(), UTF8())
+                guard case .scalarValue(let scalar) = decoder.decode(&rest), let escape = escape(for: scalar)
+                else { continue }
+                bytes.append(contentsOf: UnsafeBufferPointer(rebasing: utf8[start..<index]))
+                bytes.append(contentsOf: escape.utf8)
+                start = index + UTF8.width(scalar)
             }
             bytes.append(contentsOf: UnsafeBufferPointer(rebasing: utf8[start...]))
         }
         bytes.append(UInt8(ascii: "\""))
     }
 
-    private static func firstToEscape(in utf8: UnsafeBufferPointer<UInt8>, from start: Int) -> (
-        Unicode.Scalar, Range<Int>
-    )? {
-        for index in start..<utf8.count {
-            switch utf8[index] {
-            case ..<0x20, 0x22, 0x5C, 0x7F:
-                return (Unicode.Scalar(utf8[index]), index..<index + 1)
-            case 0xC2, 0xD8, 0xE2:
-                // Beyond ASCII, every scalar that is unsafe in a line starts with one of these.
-                var (rest, decoder) = (utf8[index...].makeIterator(), UTF8())
-                guard case .scalarValue(let scalar) = decoder.decode(&rest), scalar.isUnsafeInALine else {
-                    continue
-                }
-                return (scalar, index..<index + UTF8.width(scalar))
-            default: continue
-            }
+    private static func mayNeedEscaping(_ byte: UInt8) -> Bool {
+        switch byte {
+        case ..<0x20, 0x22, 0x5C, 0x7F: true
+        // Beyond ASCII, every scalar that is unsafe in a line starts with one of these.
+        case 0xC2, 0xD8, 0xE2: true
+        default: false
         }
-        return nil
     }
 
-    private static func escape(_ scalar: Unicode.Scalar, to bytes: inout [UInt8]) {
+    private static func escape(for scalar: Unicode.Scalar) -> String? {
         switch scalar {
-        case "\"": bytes.append(contentsOf: #"\""#.utf8)
-        case "\\": bytes.append(contentsOf: #"\\"#.utf8)
-        case "\n": bytes.append(contentsOf: #"\n"#.utf8)
-        case "\r": bytes.append(contentsOf: #"\r"#.utf8)
-        case "\t": bytes.append(contentsOf: #"\t"#.utf8)
-        default:
-            bytes.append(contentsOf: #"\u"#.utf8)
-            bytes.append(contentsOf: String(0x10000 + scalar.value, radix: 16).utf8.dropFirst())
+        case "\"": #"\""#
+        case "\\": #"\\"#
+        case "\n", "\r", "\t": scalar.escapingControls
+        default: scalar.isUnsafeInALine ? #"\u"# + String(0x10000 + scalar.value, radix: 16).dropFirst() : nil
         }
     }
 }
