@@ -53,6 +53,19 @@ import Testing
         #expect(patch(from: ["a/\u{301}~": 1], to: [:]) == "[{\"op\":\"remove\",\"path\":\"/a~1\u{301}~0\"}]")
     }
 
+    @Test(arguments: [[], [""], ["", "a", ""], ["~1", "~0/"], ["\u{301}", "/\u{301}~\u{301}"]])
+    func `A path is read back from its pointer`(path: [String]) throws {
+        #expect(try StateChange.path(at: StateChange.pointer(to: path)) == path)
+    }
+
+    @Test func `A pointer with a stray tilde or too many parts is refused`() throws {
+        let deepest = String(repeating: "/a", count: RecordingFormat.depthLimit)
+        #expect(try StateChange.path(at: deepest).count == RecordingFormat.depthLimit)
+        for pointer in ["/a~", "/~2", "/~~0", deepest + "/a"] {
+            #expect(throws: FormatError.self) { try StateChange.path(at: pointer) }
+        }
+    }
+
     @Test func `A list shuffled beyond the limit on moves is written whole`() throws {
         let new = rows((0..<1500).reversed())
         #expect(StatePatch.changes(from: rows(0..<1500), to: new) == [StateChange(.replace(new), at: [])])

@@ -1,3 +1,5 @@
+import Foundation
+
 /// One operation of a JSON Patch (RFC 6902), from the subset that recordings use.
 package struct StateChange: Equatable, Sendable {
     package enum Operation: Equatable, Sendable {
@@ -54,46 +56,31 @@ extension StateChange {
     }
 
     /// The path as a JSON Pointer (RFC 6901).
-    package static func pointer(to path: [String]) -> String {
-        var pointer = ""
-        for part in path {
-            pointer += "/"
-            // By scalar: a slash followed by a combining mark is one Character, and would slip through.
-            for scalar in part.unicodeScalars {
-                switch scalar {
-                case "~": pointer += "~0"
-                case "/": pointer += "~1"
-                default: pointer.unicodeScalars.append(scalar)
-                }
-            }
+    package static func pointer(to path: [String]) -> String { path.map { "/" + escaped($0) }.joined() }
+
+    /// The path that a JSON Pointer spells.
+    package static func path(at pointer: String) throws(FormatError) -> [String] {
+        let limit = RecordingFormat.depthLimit
+        let parts = pointer.unicodeScalars.split(
+            separator: "/", maxSplits: limit + 1, omittingEmptySubsequences: false)
+        guard parts[0].isEmpty else {
+            throw FormatError("the path \(quoted(pointer)) must start with a slash")
         }
-        return pointer
+        // Without this, change after change could nest the state until it overflows the stack.
+        guard parts.dropFirst().count <= limit else { throw FormatError("a path is more than \(limit) deep") }
+        return try parts.dropFirst().map(String.init).map { written throws(FormatError) in
+            guard written.unicodeScalars.contains("~") else { return written }
+            let part = written.replacingOccurrences(of: "~1", with: "/", options: .literal)
+                .replacingOccurrences(of: "~0", with: "~", options: .literal)
+            if escaped(part) == written { return part }
+            throw FormatError("the path \(quoted(pointer)) has a stray tilde")
+        }
     }
 
-    package static func path(at pointer: String) throws(FormatError) -> [String] {
-        var path: [String] = []
-        var scalars = pointer.unicodeScalars.makeIterator()
-        while var scalar = scalars.next() {
-            if scalar == "/" {
-                // Without this, change after change could nest the state until it overflows the stack.
-                guard path.count < RecordingFormat.depthLimit else {
-                    throw FormatError("a path is more than \(RecordingFormat.depthLimit) deep")
-                }
-                path.append("")
-                continue
-            }
-            guard !path.isEmpty else {
-                throw FormatError("the path \(quoted(pointer)) must start with a slash")
-            }
-            if scalar == "~" {
-                switch scalars.next() {
-                case "0": scalar = "~"
-                case "1": scalar = "/"
-                default: throw FormatError("the path \(quoted(pointer)) has a stray tilde")
-                }
-            }
-            path[path.count - 1].unicodeScalars.append(scalar)
-        }
-        return path
+    /// The search is literal: a slash followed by a combining mark is one Character, and would slip through.
+    private static func escaped(_ part: String) -> String {
+        guard part.unicodeScalars.contains(where: { $0 == "~" || $0 == "/" }) else { return part }
+        return part.replacingOccurrences(of: "~", with: "~0", options: .literal)
+            .replacingOccurrences(of: "/", with: "~1", options: .literal)
     }
 }

@@ -20,10 +20,7 @@ struct EntryBuilder {
     }
 
     /// What could not be encoded since the last call, once for each type.
-    mutating func takeProblems() -> [String] {
-        defer { problems = [] }
-        return problems
-    }
+    mutating func takeProblems() -> [String] { exchange(&problems, with: []) }
 
     // MARK: Lines
 
