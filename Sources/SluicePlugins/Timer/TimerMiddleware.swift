@@ -82,7 +82,7 @@ public final class TimerMiddleware<State>: ActionMiddleware {
 
     /// Carries out an action of this instance, and passes on one that came from beneath it.
     public func handle(action: TimerAction, context: MiddlewareContext<State>, next: NextAction) {
-        TimerDelivery.current?.markReceived()
+        wasReceived?.withLock { $0 = true }
         guard ownAddress == nil || context.senderAddress == ownAddress else {
             return passOn(action, context, next)
         }
@@ -96,9 +96,9 @@ public final class TimerMiddleware<State>: ActionMiddleware {
 
     /// Leaves the action to the timer middleware of the instance that sent it, since only that one's ticks reach it.
     private func passOn(_ action: TimerAction, _ context: MiddlewareContext<State>, _ next: NextAction) {
-        let delivery = TimerDelivery()
-        TimerDelivery.$current.withValue(delivery) { next(action) }
-        if delivery.isReceived { return }
+        let receipt = Locked(false)
+        $wasReceived.withValue(receipt) { next(action) }
+        if receipt.withLock({ $0 }) { return }
         context.reportIssue(
             "A TimerAction from \(context.senderAddress) found no TimerMiddleware in that instance. "
                 + "Add one to the pipeline of its scope.")
@@ -106,12 +106,4 @@ public final class TimerMiddleware<State>: ActionMiddleware {
 }
 
 /// Tells a timer middleware whether another one, later in the pipeline, got the action that it passed on.
-private struct TimerDelivery {
-    @TaskLocal static var current: TimerDelivery?
-
-    private let received = Locked(false)
-
-    var isReceived: Bool { received.withLock { $0 } }
-
-    func markReceived() { received.withLock { $0 = true } }
-}
+@TaskLocal private var wasReceived: Locked<Bool>?
