@@ -35,10 +35,10 @@ public final class OTLPExporter: Sendable {
     public let metrics: StoreMetrics
 
     /// What became of the telemetry so far.
-    public var statistics: OTLPStatistics { status.counts.withLock { $0 } }
+    public var statistics: OTLPStatistics { counts.withLock { $0 } }
 
     private let configuration: OTLPConfiguration
-    private let status: ExportStatus
+    private let counts = Locked(OTLPStatistics())
     private let queue: Locked<SpanQueue>
     private let spanLoop: ExportLoop?
     private let metricsLoop: ExportLoop?
@@ -52,45 +52,41 @@ public final class OTLPExporter: Sendable {
     ///   - onError: Called, on any thread, when telemetry is not arriving or an environment variable was ignored.
     ///     A problem that lasts is reported once. The default writes to standard error.
     /// - Throws: An error that names the setting that cannot work.
-    public convenience init(
+    public init(
         _ configuration: OTLPConfiguration,
         metrics: StoreMetrics = StoreMetrics(),
         transport: Transport? = nil,
         onError: (@Sendable (OTLPError) -> Void)? = nil
     ) throws(OTLPError) {
-        try self.init(
-            configuration, metrics: metrics, transport: transport ?? HTTPTransport().send,
-            onError: onError ?? { writeToStandardError("SluiceOTLP: \($0)\n") },
-            waitToRetry: { try? await Task.sleep(for: $0) })
-    }
-
-    package init(
-        _ configuration: OTLPConfiguration,
-        metrics: StoreMetrics,
-        transport: @escaping Transport,
-        onError: @escaping @Sendable (OTLPError) -> Void,
-        waitToRetry: @escaping @Sendable (Duration) async -> Void
-    ) throws(OTLPError) {
         try configuration.validate()
+        let transport = transport ?? HTTPTransport().send
+        let onError = onError ?? { writeToStandardError("SluiceOTLP: \($0)\n") }
         configuration.warnings.forEach(onError)
-        let resource = configuration.resource
-        let status = ExportStatus(onError: onError)
-        let queue = Locked(
-            SpanQueue(capacity: configuration.queueCapacity, batchSize: configuration.batchSize))
-        spanLoop = configuration.traces.map { signal in
-            let sender = RequestSender(signal, transport: transport, sleep: waitToRetry)
-            let export = SpanExport(queue: queue, resource: resource, status: status, sender: sender)
-            return ExportLoop(export, every: signal.interval)
-        }
-        metricsLoop = configuration.metrics.map { signal in
-            let sender = RequestSender(signal, transport: transport, sleep: waitToRetry)
-            let export = MetricsExport(metrics: metrics, resource: resource, status: status, sender: sender)
-            return ExportLoop(export, every: signal.interval)
-        }
         self.configuration = configuration
         self.metrics = metrics
-        self.status = status
-        self.queue = queue
+        queue = Locked(SpanQueue(capacity: configuration.queueCapacity, batchSize: configuration.batchSize))
+
+        func sender(of name: String, _ signal: OTLPConfiguration.Signal) -> RequestSender {
+            RequestSender(
+                signal: signal, transport: transport, sleep: configuration.waitToRetry,
+                problems: ProblemLog(
+                    topic: "Sending \(name) to \(signal.url.withoutCredentials)", onError: onError))
+        }
+        spanLoop = configuration.traces.map { [queue, counts] signal in
+            var spans = SpanExport(
+                queue: queue, resource: configuration.resource, counts: counts,
+                sender: sender(of: "spans", signal),
+                queueProblems: ProblemLog(topic: "Queueing spans", onError: onError))
+            return ExportLoop(every: signal.interval) { await spans.export() }
+        }
+        metricsLoop = configuration.metrics.map { [counts] signal in
+            var sender = sender(of: "metrics", signal)
+            return ExportLoop(every: signal.interval) {
+                let request = MetricsRequest(snapshot: metrics.snapshot, start: metrics.startTime)
+                let lost = await sender.send(request.json(resource: configuration.resource), of: 1)
+                counts.withLock { $0.failedMetricExports += lost }
+            }
+        }
     }
 
     /// The middleware that feeds this exporter a store's traces and metrics.
@@ -119,7 +115,7 @@ public final class OTLPExporter: Sendable {
         switch queue.withLock({ $0.add(span) }) {
         case .queued: break
         case .filledBatch: spanLoop.wake()
-        case .dropped: status.counts.withLock { $0.droppedSpans += 1 }
+        case .dropped: counts.withLock { $0.droppedSpans += 1 }
         }
     }
 

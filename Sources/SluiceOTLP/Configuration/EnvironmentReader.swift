@@ -1,4 +1,5 @@
 import Foundation
+import Sluice
 import SluicePlugins
 
 /// Reads environment variables by OpenTelemetry's rules: an empty one is unset, a choice ignores case, and a value that
@@ -44,11 +45,11 @@ final class EnvironmentReader {
 
     func pairs(_ name: String) -> [String: String]? { read(name, Self.pairs(in:)) }
 
-    func headers(_ name: String) -> [String: String]? {
+    func headers(_ name: String) -> [String: Secret<String>]? {
         read(name) { text throws(OTLPError) in
             let headers = try Self.pairs(in: text)
             try checkHeaders(headers, for: "the collector")
-            return headers
+            return headers.mapValues { Secret(wrappedValue: $0) }
         }
     }
 
@@ -69,12 +70,10 @@ final class EnvironmentReader {
     private func read<Value>(_ name: String, expecting expected: String, _ parse: (String) -> Value?)
         -> Value?
     {
-        read(name) { text throws(OTLPError) -> Value in
-            guard let value = parse(text) else {
-                throw OTLPError("It is \(quoted(text)), and must be \(expected).")
-            }
-            return value
-        }
+        guard let text = values[name] else { return nil }
+        if let value = parse(text) { return value }
+        ignore(name, reason: "It is \(quoted(text)), and must be \(expected).")
+        return nil
     }
 
     private func milliseconds(_ name: String) -> Duration? {

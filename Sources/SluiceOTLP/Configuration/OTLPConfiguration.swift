@@ -70,6 +70,9 @@ public struct OTLPConfiguration: Sendable {
     /// One for each variable that was ignored. The exporter reports them when it starts.
     let warnings: [OTLPError]
 
+    /// The exporter's own tests replace this, so that they do not really wait.
+    package var waitToRetry: @Sendable (Duration) async -> Void = { try? await Task.sleep(for: $0) }
+
     /// Reads the configuration from the environment.
     ///
     /// A variable whose value cannot be used is treated as unset, and the exporter warns about it when it starts.
@@ -88,8 +91,13 @@ public struct OTLPConfiguration: Sendable {
         let variables = EnvironmentReader(environment)
         let base = try endpoint.map { text throws(OTLPError) in try URL(collector: text, from: "The endpoint")
         }
-        traces = variables.signal(.traces, base: base)
-        metrics = variables.signal(.metrics, base: base)
+        traces = variables.signal(
+            "traces", base: base, interval: variables.interval("OTEL_BSP_SCHEDULE_DELAY") ?? .seconds(5),
+            retryTimeout: variables.timeout("OTEL_BSP_EXPORT_TIMEOUT"))
+        metrics = variables.signal(
+            "metrics", base: base,
+            interval: variables.interval("OTEL_METRIC_EXPORT_INTERVAL") ?? .seconds(60),
+            retryTimeout: variables.timeout("OTEL_METRIC_EXPORT_TIMEOUT"))
         resource = variables.resource(serviceName: serviceName)
         sampling = variables.sampling()
         queueCapacity = variables.count("OTEL_BSP_MAX_QUEUE_SIZE") ?? 2048

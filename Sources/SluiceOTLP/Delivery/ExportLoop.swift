@@ -1,17 +1,12 @@
 import SluicePlugins
 
-/// Sends what one signal has gathered.
-protocol SignalExport: Sendable {
-    mutating func export() async
-}
-
 /// Runs an export in a task of its own: at an interval, on demand, and a last time when released.
 final class ExportLoop: Sendable {
     private let wakeUp: AsyncStream<Void>.Continuation
     private let flushes = Locked<[Gate]>([])
     private let timer: Task<Void, any Error>
 
-    init(_ export: some SignalExport, every interval: Duration) {
+    init(every interval: Duration, export: sending @escaping () async -> Void) {
         let (wakeUps, wakeUp) = AsyncStream<Void>.makeStream(bufferingPolicy: .bufferingNewest(1))
         self.wakeUp = wakeUp
         timer = Task.detached(priority: .utility) {
@@ -21,11 +16,10 @@ final class ExportLoop: Sendable {
             }
         }
         Task.detached(priority: .utility) { [flushes] in
-            var export = export
             for await _ in wakeUps {
                 // Taken before the export, because a flush that arrives during it must wait for the next one.
                 let waiting = flushes.withLock { waiting in exchange(&waiting, with: []) }
-                await export.export()
+                await export()
                 for flush in waiting { flush.open() }
             }
         }

@@ -8,28 +8,27 @@ import FoundationNetworking
 
 /// Sends one signal's requests, one at a time, retrying those that may succeed later.
 struct RequestSender {
-    typealias Transport = @Sendable (URLRequest) async throws -> (Data, URLResponse)
-    typealias Sleep = @Sendable (Duration) async -> Void
-
-    private let signal: OTLPConfiguration.Signal
-    private let transport: Transport
-    private let sleep: Sleep
+    let signal: OTLPConfiguration.Signal
+    let transport: @Sendable (URLRequest) async throws -> (Data, URLResponse)
+    let sleep: @Sendable (Duration) async -> Void
+    var problems: ProblemLog
     /// Set when a batch was given up before its `Retry-After` had passed. The next batch waits until then.
-    private var notBefore: ContinuousClock.Instant?
+    var notBefore: ContinuousClock.Instant?
 
-    init(
-        _ signal: OTLPConfiguration.Signal, transport: @escaping Transport,
-        sleep: @escaping Sleep
-    ) {
-        self.signal = signal
-        self.transport = transport
-        self.sleep = sleep
+    /// Sends a request, reports any problem, and returns how many of the request's `count` items were lost.
+    mutating func send(_ body: JSON, of count: Int) async -> Int {
+        switch await sendWithRetries(body) {
+        case .accepted(let rejected, let warning):
+            problems.report(warning)
+            return min(rejected, count)
+        case .refused(let reason), .unavailable(let reason, _):
+            problems.report(reason)
+            return count
+        }
     }
 
-    var destination: String { signal.url.withoutCredentials }
-
-    /// Returns the reply to the last attempt. `onRetry` is called with the reason why each earlier attempt failed.
-    mutating func send(_ body: JSON, onRetry: (String) -> Void) async -> CollectorReply {
+    /// Returns the reply to the last attempt.
+    private mutating func sendWithRetries(_ body: JSON) async -> CollectorReply {
         if let end = notBefore.take(), end > .now { await sleep(end - .now) }
         let request = request(with: body)
         var backoff = Duration.seconds(1)
@@ -45,7 +44,7 @@ struct RequestSender {
                 notBefore = retryAfter.map { .now + $0 }
                 return reply
             }
-            onRetry(reason)
+            problems.report(reason)
             await sleep(wait)
             backoff = min(backoff * 2, .seconds(30))
         }
@@ -55,10 +54,10 @@ struct RequestSender {
         let reply = await withTimeout(signal.requestTimeout) { [transport, signal] () -> CollectorReply in
             do {
                 let (body, response) = try await transport(request)
-                return (response as? HTTPURLResponse).map {
-                    CollectorReply(body, $0, masking: signal.credentials)
+                guard let response = response as? HTTPURLResponse else {
+                    return .refused("the answer is not HTTP")
                 }
-                    ?? .refused("the answer is not HTTP")
+                return CollectorReply(body, response, masking: signal.credentials)
             } catch {
                 return .unavailable("the connection failed (\(Self.reason(error)))", retryAfter: nil)
             }

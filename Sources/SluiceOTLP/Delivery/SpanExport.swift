@@ -35,11 +35,12 @@ struct SpanQueue {
 }
 
 /// Sends the queued spans, a batch at a time.
-struct SpanExport: SignalExport {
+struct SpanExport {
     let queue: Locked<SpanQueue>
     let resource: [String: String]
-    let status: ExportStatus
+    let counts: Locked<OTLPStatistics>
     var sender: RequestSender
+    var queueProblems: ProblemLog
     var reportedDrops = 0
 
     mutating func export() async {
@@ -47,9 +48,8 @@ struct SpanExport: SignalExport {
         while remaining > 0 {
             let batch = queue.withLock { $0.takeBatch(of: remaining) }
             remaining -= batch.count
-            let body = TraceRequest(spans: batch, resource: resource).json
-            let lost = await sender.send(body, of: batch.count, named: "spans", reportingTo: status)
-            status.counts.withLock {
+            let lost = await sender.send(.traceRequest(batch, resource: resource), of: batch.count)
+            counts.withLock {
                 $0.exportedSpans += batch.count - lost
                 $0.failedSpans += lost
             }
@@ -58,9 +58,9 @@ struct SpanExport: SignalExport {
     }
 
     private mutating func reportDrops() {
-        let drops = status.counts.withLock { $0.droppedSpans }
+        let drops = counts.withLock { $0.droppedSpans }
         let problem = "the queue was full, so some were dropped. Sample fewer traces or raise queueCapacity"
-        status.report(drops > reportedDrops ? problem : nil, about: "Queueing spans")
+        queueProblems.report(drops > reportedDrops ? problem : nil)
         reportedDrops = drops
     }
 }

@@ -6,12 +6,11 @@ struct MetricsRequest {
     /// When counting began, as the time since 1970.
     let start: Duration
     /// When the snapshot was taken, as the time since 1970.
-    let time: Duration
-    let resource: [String: String]
+    let time = Duration.since1970
 
     private static let cumulative: JSON = 2
 
-    var json: JSON {
+    func json(resource: [String: String]) -> JSON {
         .envelope(of: snapshot.families.map(metric), named: "Metrics", resource: resource)
     }
 

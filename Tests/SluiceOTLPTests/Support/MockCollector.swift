@@ -57,12 +57,12 @@ final class MockCollector: Sendable {
             "OTEL_BSP_SCHEDULE_DELAY": "3600000", "OTEL_METRIC_EXPORT_INTERVAL": "3600000",
             "OTEL_EXPORTER_OTLP_TIMEOUT": "0",
         ]
+        var configuration = try OTLPConfiguration(
+            serviceName: "tests", environment: defaults.merging(environment) { $1 })
+        configuration.waitToRetry = { wait in self.log.withLock { $0.waits.append(wait) } }
         return try OTLPExporter(
-            OTLPConfiguration(serviceName: "tests", environment: defaults.merging(environment) { $1 }),
-            metrics: metrics,
-            transport: answer,
-            onError: { error in self.log.withLock { $0.errors.append(error.description) } },
-            waitToRetry: { wait in self.log.withLock { $0.waits.append(wait) } })
+            configuration, metrics: metrics, transport: answer,
+            onError: { error in self.log.withLock { $0.errors.append(error.description) } })
     }
 
     private func answer(_ request: URLRequest) async throws -> (Data, URLResponse) {
