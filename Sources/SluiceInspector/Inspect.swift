@@ -13,7 +13,8 @@ enum Inspect {
             let answer = try Answer(to: question, about: options.recording)
             for warning in answer.warnings { report("warning: \(warning)") }
             print(answer.text)
-        } catch let error as Options.Misuse {
+        } catch let error as FormatError {
+            // It is about the command line. What is wrong with a file comes as a `RecordingError`.
             report("\(error.reason)\n\(Options.usage)")
             exit(2)
         } catch {
@@ -26,15 +27,12 @@ enum Inspect {
         let progress = ProgressLine(reading: options.recording)
         defer { progress.clear() }
         var reader = try RecordingReader(file: options.recording) { progress.advance(by: $0.count) }
-        let file = try PageFile(at: options.page)
-        defer { file.discard() }
-
-        var page = PageWriter(output: file.append)
-        try page.begin()
-        while let entry = try reader.next() { try page.add(entry) }
-        try page.end(
-            name: options.recording.lastPathComponent, header: reader.header, warnings: reader.warnings)
-        try file.commit()
+        try writePageFile(at: options.page) { file in
+            var page = try PageWriter(file: file)
+            while let entry = try reader.next() { try page.add(entry) }
+            try page.end(
+                name: options.recording.lastPathComponent, header: reader.header, warnings: reader.warnings)
+        }
 
         progress.clear()
         for warning in reader.warnings { report("warning: \(warning)") }

@@ -3,8 +3,6 @@ import SluicePlugins
 
 /// The command line.
 struct Options {
-    struct Misuse: Error { let reason: String }
-
     static let usage = """
         Usage: sluice-inspect FILE [--output PAGE.html]
                sluice-inspect why FILE /path | state FILE [/path] | steps FILE | failures FILE
@@ -45,7 +43,7 @@ struct Options {
     let question: Question?
 
     /// Gives `nil` when the user asks for help.
-    init?(_ arguments: ArraySlice<String>) throws(Misuse) {
+    init?(_ arguments: ArraySlice<String>) throws(FormatError) {
         var rest = arguments
         var words: [String] = []
         var values: [String: String] = [:]
@@ -64,24 +62,19 @@ struct Options {
         let kind = words.first.flatMap(Question.Kind.init)
         if kind != nil { words.removeFirst() }
         if let name = values.keys.sorted().first(where: { !(kind?.options ?? ["--output"]).contains($0) }) {
-            throw Misuse(
-                reason: "unknown option \(name.escapingControls)" + (kind.map { " for \($0)" } ?? ""))
+            throw FormatError("unknown option \(name.escapingControls)" + (kind.map { " for \($0)" } ?? ""))
         }
         guard let file = words.first, words.count <= (kind == .why || kind == .state ? 2 : 1) else {
-            throw Misuse(reason: "name one recording")
+            throw FormatError("name one recording")
         }
         let output = values["--output"]
-        guard output != "", output != "-" else { throw Misuse(reason: "--output needs the name of a file") }
+        guard output != "", output != "-" else { throw FormatError("--output needs the name of a file") }
         recording = URL(filePath: file)
         page =
             output.map { URL(filePath: $0) }
             ?? recording.deletingPathExtension().appendingPathExtension("html")
-        do {
-            question = try kind.map { kind throws(FormatError) in
-                try Question(kind, path: words.dropFirst().first, options: values)
-            }
-        } catch {
-            throw Misuse(reason: error.reason)
+        question = try kind.map { kind throws(FormatError) in
+            try Question(kind, path: words.dropFirst().first, options: values)
         }
     }
 }

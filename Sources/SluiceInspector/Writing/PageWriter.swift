@@ -11,18 +11,16 @@ struct PageWriter {
         "values", "recording", "history", "widgets", "timeline", "details", "server", "state", "main",
     ]
 
-    private let output: ([UInt8]) throws -> Void
+    private let file: Descriptor
     private var steps: [JSON] = []
     /// Texts that repeat, such as type names, are written once and referred to by number.
     private var names: [JSON] = []
     private var numberOfName: [String: Int] = [:]
 
-    init(output: @escaping ([UInt8]) throws -> Void) {
-        self.output = output
-    }
-
-    func begin() throws {
-        try output(Self.part("page.html") + "<style>\n".utf8 + Self.part("page.css") + "</style>\n".utf8)
+    /// Writes the beginning of the page.
+    init(file: Descriptor) throws {
+        self.file = file
+        try file.write(Self.part("page.html") + "<style>\n".utf8 + Self.part("page.css") + "</style>\n".utf8)
     }
 
     mutating func add(_ entry: RecordingEntry) throws {
@@ -40,7 +38,7 @@ struct PageWriter {
         ]
         try write(about, class: "about")
         let scripts = try Self.scripts.flatMap { try Self.part("\($0).js") }
-        try output("<script>\n\"use strict\";\n".utf8 + scripts + "</script>\n".utf8)
+        try file.write("<script>\n\"use strict\";\n".utf8 + scripts + "</script>\n".utf8)
     }
 
     /// One of the files in `Page`, which the build puts in a folder beside the program.
@@ -62,7 +60,7 @@ struct PageWriter {
             if index > 0 { block += #"\u003c"#.utf8 }
             block += piece
         }
-        try output(block + "</script>\n".utf8)
+        try file.write(block + "</script>\n".utf8)
     }
 
     private mutating func row(for entry: RecordingEntry) -> JSON {
