@@ -33,6 +33,11 @@ enum Text {
             .joined(separator: "/")
     }
 
+    /// The name of a message, with how it was sent.
+    static func message(_ name: String, from sender: InstanceAddress, isBroadcast: Bool = false) -> String {
+        (isBroadcast ? "a broadcast of " : "") + name + (sender.isRoot ? "" : " from \(address(sender))")
+    }
+
     /// The file without its module, and the line.
     static func site(_ site: CallSite) -> String {
         "\(site.fileID.split(separator: "/").last ?? ""):\(site.line)"

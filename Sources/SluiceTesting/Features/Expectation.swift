@@ -11,33 +11,20 @@ struct Expectation {
     }
 
     let kind: Kind
-    /// The message itself, unless only its type is known.
-    let message: (any Sendable)?
-    let type: Any.Type
-    let isMessage: (any Sendable) -> Bool
-    private let sender: InstanceAddress
-
-    init(_ kind: Kind, _ message: any Sendable, from sender: InstanceAddress) {
-        self.kind = kind
-        self.message = message
-        self.sender = sender
-        type = Swift.type(of: message)
-        isMessage = { areSame(message, $0) }
-    }
-
-    init<Message>(_ kind: Kind, ofType type: Message.Type, from sender: InstanceAddress) {
-        self.kind = kind
-        message = nil
-        self.sender = sender
-        self.type = type
-        isMessage = { $0 is Message }
-    }
+    /// The message itself, or only its type.
+    let message: Any
+    let sender: InstanceAddress
 
     var text: String {
         let noun = kind == .upwardEvent ? "an event" : "an action"
-        let name = message.map { Text.value($0) } ?? "\(noun) of the type \(MessageName(type: type))"
-        return (kind == .broadcast ? "a broadcast of " : "") + name
-            + (sender.isRoot ? "" : " from \(Text.address(sender))")
+        let typeName = (message as? Any.Type).map { "\(noun) of the type \(MessageName(type: $0))" }
+        return Text.message(typeName ?? Text.value(message), from: sender, isBroadcast: kind == .broadcast)
+    }
+
+    func isMessage(_ other: any Sendable) -> Bool {
+        func isInstance<Message>(of _: Message.Type) -> Bool { other is Message }
+        guard let type = message as? Any.Type else { return areSame(message, other) }
+        return _openExistential(type, do: isInstance)
     }
 
     /// A step with no id stands for whichever instance an optional scope has.

@@ -18,11 +18,7 @@ extension TestStore {
         fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line,
         changes: (inout State) -> Void = { _ in }
     ) {
-        let line = SourceLine(fileID, filePath, line)
-        guard let arrival = take(Expectation(.action, action, from: address(of: sender)), at: line) else {
-            return
-        }
-        check(arrival, against: changes, at: line)
+        check(expectation(.action, action, from: sender), changes, at: SourceLine(fileID, filePath, line))
     }
 
     /// Checks the type of the next action and what it did to the state, and returns the action for a closer look.
@@ -32,11 +28,8 @@ extension TestStore {
         fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line,
         changes: (inout State) -> Void = { _ in }
     ) -> Action? {
-        let line = SourceLine(fileID, filePath, line)
-        let expectation = Expectation(.action, ofType: type, from: address(of: sender))
-        guard let arrival = take(expectation, at: line) else { return nil }
-        check(arrival, against: changes, at: line)
-        return arrival.message as? Action
+        check(expectation(.action, type, from: sender), changes, at: SourceLine(fileID, filePath, line))
+            as? Action
     }
 
     /// Checks that the last step made the store report an issue of this kind, and returns it.
@@ -59,8 +52,19 @@ extension TestStore {
         return unchecked.issues.remove(at: index).issue
     }
 
+    /// Checks the message that comes next, and what it did to the state. Returns it if it was the right one.
+    @discardableResult
+    func check(_ expectation: Expectation, _ changes: (inout State) -> Void, at line: SourceLine) -> (
+        any Sendable
+    )? {
+        guard let arrival = take(expectation, at: line) else { return nil }
+        check(arrival, against: changes, at: line)
+        return arrival.message
+    }
+
     /// Removes and returns the unchecked arrival that meets `expectation`, or fails the test.
-    func take(_ expectation: Expectation, at line: SourceLine) -> UncheckedResults<State>.Arrival? {
+    @discardableResult
+    func take(_ expectation: Expectation, at line: SourceLine) -> Arrival? {
         harness.settle()
         unchecked.arrivals = unchecked.arrivals.drop {
             $0.needsNoExpecting && !unchecked.meets($0, expectation, in: context)
@@ -79,16 +83,11 @@ extension TestStore {
         return nil
     }
 
-    func check(
-        _ arrival: UncheckedResults<State>.Arrival, against changes: (inout State) -> Void,
-        at line: SourceLine
-    ) {
+    func check(_ arrival: Arrival, against changes: (inout State) -> Void, at line: SourceLine) {
         // The closure would change the store's own state, which would then always be as expected.
-        if State.self is AnyClass { return reporter.fail(Text.stateIsClass(State.self), at: line) }
+        if State.self is AnyClass { return reportStateIsClass(at: line) }
         var expected = strictness == .strict ? arrival.before : arrival.after
         changes(&expected)
-        if ValueDiff.differs(expected, arrival.after) {
-            reportWrongState(after: arrival, expected, at: line)
-        }
+        if ValueDiff.differs(expected, arrival.after) { reportWrongState(after: arrival, expected, at: line) }
     }
 }

@@ -2,23 +2,26 @@ import Sluice
 
 /// The wording of a test store's failures. Each says what happened, what led to it, and what to do.
 extension TestStore {
-    func reportWrongState(
-        after arrival: UncheckedResults<State>.Arrival, _ expected: State, at line: SourceLine
-    ) {
+    func reportWrongState(after arrival: Arrival, _ expected: State, at line: SourceLine) {
+        let heading = "The state after \(arrival.text) is not as expected (expected → actual):"
         let text = Text.lines(
-            Text.wrongState(after: arrival.text, expected: expected, actual: arrival.after),
+            Text.section(heading, Text.diff(from: expected, to: arrival.after)),
             causes(of: arrival.record.cause),
             ["Make these changes in the closure, or correct the reducer."])
         reporter.fail(text, at: line)
     }
 
-    func reportMismatch(
-        of expectation: Expectation, with other: UncheckedResults<State>.Arrival, at line: SourceLine
-    ) {
-        var diff: [String] = []
-        if let message = expectation.message, MessageName(of: message) == MessageName(of: other.message) {
-            diff = Text.diff(from: message as Any, to: other.message as Any)
-        }
+    func reportStateIsClass(at line: SourceLine) {
+        let text = """
+            \(MessageName(type: State.self)) is a class, so the state before an action cannot be kept and compared.
+            Make the state a struct, or read it and check its properties yourself.
+            """
+        reporter.fail(text, at: line)
+    }
+
+    func reportMismatch(of expectation: Expectation, with other: Arrival, at line: SourceLine) {
+        let isSameCase = MessageName(of: expectation.message) == MessageName(of: other.message)
+        let diff = isSameCase ? Text.diff(from: expectation.message, to: other.message as Any) : []
         let advice =
             if !expectation.isMessage(other.message) {
                 other.issue == nil

@@ -28,11 +28,7 @@ extension TestStore {
         fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line,
         changes: (inout State) -> Void = { _ in }
     ) {
-        let line = SourceLine(fileID, filePath, line)
-        guard let arrival = take(Expectation(.broadcast, action, from: address(of: sender)), at: line) else {
-            return
-        }
-        check(arrival, against: changes, at: line)
+        check(expectation(.broadcast, action, from: sender), changes, at: SourceLine(fileID, filePath, line))
     }
 
     /// Checks that the feature next sent this event, and that nothing in it took the event, so that a parent would.
@@ -40,8 +36,7 @@ extension TestStore {
         event: any EventProtocol, from sender: InstancePath<State> = .root, fileID: StaticString = #fileID,
         filePath: StaticString = #filePath, line: UInt = #line
     ) {
-        let expectation = Expectation(.upwardEvent, event, from: address(of: sender))
-        _ = take(expectation, at: SourceLine(fileID, filePath, line))
+        take(expectation(.upwardEvent, event, from: sender), at: SourceLine(fileID, filePath, line))
     }
 
     /// Checks the type of the event that the feature next sent upwards, and returns the event for a closer look.
@@ -50,7 +45,7 @@ extension TestStore {
         event type: Event.Type, from sender: InstancePath<State> = .root, fileID: StaticString = #fileID,
         filePath: StaticString = #filePath, line: UInt = #line
     ) -> Event? {
-        let expectation = Expectation(.upwardEvent, ofType: type, from: address(of: sender))
+        let expectation = expectation(.upwardEvent, type, from: sender)
         return take(expectation, at: SourceLine(fileID, filePath, line))?.message as? Event
     }
 
@@ -59,8 +54,7 @@ extension TestStore {
         upwardAction action: any ActionProtocol, from sender: InstancePath<State> = .root,
         fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line
     ) {
-        let expectation = Expectation(.upwardAction, action, from: address(of: sender))
-        _ = take(expectation, at: SourceLine(fileID, filePath, line))
+        take(expectation(.upwardAction, action, from: sender), at: SourceLine(fileID, filePath, line))
     }
 
     /// Checks that the feature, or one inside it, next asked to be dismissed.

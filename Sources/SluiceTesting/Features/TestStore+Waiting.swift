@@ -10,13 +10,7 @@ extension TestStore {
         fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line,
         changes: (inout State) -> Void = { _ in }
     ) async {
-        guard
-            await arrives(
-                Expectation(.action, action, from: address(of: sender)),
-                at: SourceLine(fileID, filePath, line))
-        else {
-            return
-        }
+        guard await arrives(action, from: sender, at: SourceLine(fileID, filePath, line)) else { return }
         expect(action, from: sender, fileID: fileID, filePath: filePath, line: line, changes: changes)
     }
 
@@ -27,13 +21,7 @@ extension TestStore {
         fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line,
         changes: (inout State) -> Void = { _ in }
     ) async -> Action? {
-        guard
-            await arrives(
-                Expectation(.action, ofType: type, from: address(of: sender)),
-                at: SourceLine(fileID, filePath, line))
-        else {
-            return nil
-        }
+        guard await arrives(type, from: sender, at: SourceLine(fileID, filePath, line)) else { return nil }
         return expect(type, from: sender, fileID: fileID, filePath: filePath, line: line, changes: changes)
     }
 
@@ -64,48 +52,37 @@ extension TestStore {
     ) async {
         let line = creationLine.moved(to: site)
         guard cancellingEffects else { return await dispatchAndWait(event, to: .root, at: line) }
-        guard let root = beginChain(with: event, to: .root, at: line) else { return }
+        guard let root = dispatch(event, to: .root, at: line) else { return }
         if await harness.wait(until: { !hasRunningEffects(inChain: root) }) { return }
         guard Task.isCancelled else {
-            return reporter.fail(
-                harness.hangText(waitingFor: "the effects of \(Text.value(event))"), at: line)
+            return harness.giveUp(waitingFor: "the effects of \(Text.value(event))", at: line)
         }
         harness.store?.cancelEffects(inChain: root)
         harness.settle()
-    }
-
-    private func beginChain(
-        with event: any EventProtocol, to instance: InstancePath<State>, at line: SourceLine
-    )
-        -> Cause.ID?
-    {
-        harness.settle()
-        let first = harness.history.entries.count
-        send(to: instance, at: line) { $0.dispatch(event, from: line.site) }
-        return harness.history.entries.dropFirst(first).first?.message?.cause.id
     }
 
     private func hasRunningEffects(inChain root: Cause.ID) -> Bool {
         harness.runningEffects.contains { $0.awaitedChain == root }
     }
 
-    /// Waits for an action. If the hang limit passes first, fails the test and returns false.
-    private nonisolated(nonsending) func arrives(_ expectation: Expectation, at line: SourceLine) async
-        -> Bool
-    {
+    /// Waits for an action, or for one of a type. If the hang limit passes first, fails the test and returns false.
+    private nonisolated(nonsending) func arrives(
+        _ action: Any, from sender: InstancePath<State>, at line: SourceLine
+    ) async -> Bool {
+        let expectation = expectation(.action, action, from: sender)
         let hasArrived = await harness.wait {
             unchecked.arrivals.contains {
                 strictness == .strict || unchecked.meets($0, expectation, in: context)
             }
         }
-        if !hasArrived { reporter.fail(harness.hangText(waitingFor: expectation.text), at: line) }
+        if !hasArrived { harness.giveUp(waitingFor: expectation.text, at: line) }
         return hasArrived
     }
 
     private nonisolated(nonsending) func dispatchAndWait(
         _ event: any EventProtocol, to instance: InstancePath<State>, at line: SourceLine
     ) async {
-        guard let root = beginChain(with: event, to: instance, at: line) else { return }
+        guard let root = dispatch(event, to: instance, at: line) else { return }
         let isBusy = { self.hasRunningEffects(inChain: root) }
         let deadline = clock.now.advanced(by: .seconds(3_600))
         let hasStopped = await harness.wait {
@@ -114,7 +91,7 @@ extension TestStore {
         }
         let goal = "the effects of \(Text.value(event))"
         if !hasStopped {
-            reporter.fail(harness.hangText(waitingFor: goal), at: line)
+            harness.giveUp(waitingFor: goal, at: line)
         } else if isBusy() {
             let advice =
                 "Run work that never ends through context.detached(), which dispatchAndWait leaves alone."

@@ -23,6 +23,8 @@ import Sluice
 ///
 /// If an `XCTestCase` keeps the store in a property, call `finish()` in `tearDown`.
 public final class TestStore<State>: StoreProtocol {
+    typealias Arrival = UncheckedResults<State>.Arrival
+
     /// How much the test must account for. It can change from one step to the next.
     public var strictness: Strictness
 
@@ -37,14 +39,13 @@ public final class TestStore<State>: StoreProtocol {
         clock: TestClock = TestClock(), strictness: Strictness = .strict,
         fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line
     ) {
-        let unchecked = UncheckedResults(initialState)
-        self.unchecked = unchecked
         self.strictness = strictness
         creationLine = SourceLine(fileID, filePath, line)
+        let history = StoreHistory(clock: clock, line: creationLine)
+        unchecked = UncheckedResults(initialState, history: history)
         harness = Harness(
-            initialState, feature, clock: clock, at: creationLine,
-            onReduce: { unchecked.add($0, after: $1, at: $2.line) },
-            onIssue: { unchecked.add($0, in: $1) }, onFailure: reporter.fail)
+            initialState, feature, history: history, onReduce: unchecked.add, onIssue: unchecked.add,
+            onFailure: reporter.fail)
         harness.settle()
     }
 
@@ -84,8 +85,7 @@ public final class TestStore<State>: StoreProtocol {
         _ event: any EventProtocol, to instance: InstancePath<State> = .root,
         fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line
     ) {
-        let line = SourceLine(fileID, filePath, line)
-        send(to: instance, at: line) { $0.dispatch(event, from: line.site) }
+        dispatch(event, to: instance, at: SourceLine(fileID, filePath, line))
     }
 
     /// Sends an event for a view model that was given this store, and lets the store settle.
@@ -126,41 +126,58 @@ public final class TestStore<State>: StoreProtocol {
 
     func address(of instance: InstancePath<State>) -> InstanceAddress { context.address(of: instance.steps) }
 
+    func expectation(_ kind: Expectation.Kind, _ message: Any, from sender: InstancePath<State>)
+        -> Expectation
+    {
+        Expectation(kind: kind, message: message, sender: address(of: sender))
+    }
+
+    /// Returns the number of the event, if the store has handled it.
+    @discardableResult
+    func dispatch(_ event: any EventProtocol, to instance: InstancePath<State>, at line: SourceLine) -> Cause
+        .ID?
+    {
+        send(to: instance, at: line) { $0.dispatch(event, from: line.site) }?.cause.id
+    }
+
     /// Has `body` send one action, and checks what that did to the state.
     func sendAction(
         from instance: InstancePath<State>, at line: SourceLine, changes: (inout State) -> Void,
         _ body: (any InstanceContext) -> Void
     ) {
-        var start: (state: State, entry: Int)?
-        send(to: instance, at: line) { context in
-            start = (state, harness.history.entries.count)
+        var before = state
+        let record = send(to: instance, at: line) { context in
+            before = state
             body(context)
         }
-        guard let start, let record = harness.history.entries.dropFirst(start.entry).first?.message else {
-            return
-        }
+        guard let record else { return }
         // Middleware may have dropped the action, or passed on several in its place.
         let own = unchecked.arrivals.prefix { $0.record.cause.id == record.cause.id }
         unchecked.arrivals = own.filter(\.isUpward) + unchecked.arrivals.dropFirst(own.count)
-        let whole = UncheckedResults.Arrival(
-            message: record.message, record: record, before: start.state,
-            after: own.last?.after ?? start.state,
+        let whole = Arrival(
+            message: record.message, record: record, before: before, after: own.last?.after ?? before,
             line: line)
         check(whole, against: changes, at: line)
     }
 
-    func send(to instance: InstancePath<State>, at line: SourceLine, _ send: (any InstanceContext) -> Void) {
+    /// Has `body` send one message, and returns that message if the store has handled it.
+    @discardableResult
+    func send(to instance: InstancePath<State>, at line: SourceLine, _ body: (any InstanceContext) -> Void)
+        -> MessageRecord?
+    {
         // What a subscriber sends belongs to the step that is under way.
         if !harness.history.isHandling {
-            guard beginStep(at: line) else { return }
+            guard beginStep(at: line) else { return nil }
             // In a relaxed test, an old action must not meet an expectation about this step.
             unchecked.arrivals = []
         }
         guard let context = instance.context(context) else {
-            return reportAbsence(of: instance, at: line)
+            reportAbsence(of: instance, at: line)
+            return nil
         }
-        send(context)
+        let messages = harness.history.messages { body(context) }
         harness.settle()
+        return messages.first
     }
 
     /// Reports what the last step left unchecked. If the store has finished, fails the test and returns false.

@@ -20,8 +20,7 @@ final class UncheckedResults<State> {
             message is any Housekeeping && (!record.delivery.isBroadcast || changes.isEmpty)
         }
         var text: String {
-            (record.delivery.isBroadcast ? "a broadcast of " : "") + Text.value(message)
-                + (record.address.isRoot ? "" : " from \(Text.address(record.address))")
+            Text.message(Text.value(message), from: record.address, isBroadcast: record.delivery.isBroadcast)
         }
 
         /// The call that accounts for it.
@@ -35,26 +34,24 @@ final class UncheckedResults<State> {
     var arrivals: ArraySlice<Arrival> = []
     var issues: [(issue: StoreIssue, line: SourceLine)] = []
     private var state: State
+    private let history: StoreHistory
 
-    init(_ state: State) { self.state = state }
+    init(_ state: State, history: StoreHistory) {
+        self.state = state
+        self.history = history
+    }
 
-    func add(_ action: MessageRecord, after: State, at line: SourceLine) {
-        arrivals.append(
-            Arrival(message: action.message, record: action, before: state, after: after, line: line))
+    func add(_ action: MessageRecord, after: State) {
+        arrivals.append(arrival(of: action.message, action, after: after))
         state = after
     }
 
-    func add(_ issue: StoreIssue, in history: StoreHistory) {
-        guard let message = issue.message, let record = upwardRecord(of: issue, in: history) else {
+    func add(_ issue: StoreIssue) {
+        guard let message = issue.message, let record = upwardRecord(of: issue) else {
             return issues.append((issue, history.line))
         }
-        if record.kind == .event {
-            return arrivals.append(
-                Arrival(
-                    message: message, record: record, before: state, after: state, line: history.line,
-                    issue: issue))
-        }
-        // An action has been through the reducers by now.
+        if record.kind == .event { arrivals.append(arrival(of: message, record, after: state)) }
+        // An action is already there, since it has been through the reducers.
         let index = arrivals.lastIndex {
             $0.record.cause.id == record.cause.id && $0.issue == nil
                 && type(of: $0.message) == type(of: message)
@@ -80,8 +77,12 @@ final class UncheckedResults<State> {
         }
     }
 
+    private func arrival(of message: any Sendable, _ record: MessageRecord, after: State) -> Arrival {
+        Arrival(message: message, record: record, before: state, after: after, line: history.line)
+    }
+
     /// The message behind an issue, if a parent of the feature under test could have taken it.
-    private func upwardRecord(of issue: StoreIssue, in history: StoreHistory) -> MessageRecord? {
+    private func upwardRecord(of issue: StoreIssue) -> MessageRecord? {
         guard let cause = issue.cause, let message = issue.message,
             let record = history.entry(cause.id)?.message
         else { return nil }

@@ -3,7 +3,6 @@ import SluicePlugins
 
 /// A production store on virtual time, with the means to drive it. Every kind of test is built on one.
 final class Harness<State> {
-    let clock: TestClock
     let history: StoreHistory
     /// Sends to the store and reads its state. After ``end()`` it still reads the last state.
     let context: MiddlewareContext<State>
@@ -15,13 +14,13 @@ final class Harness<State> {
     private var hasHung = false
 
     init(
-        _ state: State, _ feature: Feature<State>, clock: TestClock,
-        seed: UInt64 = 0, isRerun: Bool = false, at line: SourceLine,
-        onReduce: @escaping (MessageRecord, State, StoreHistory) -> Void = { _, _, _ in },
-        onIssue: @escaping (StoreIssue, StoreHistory) -> Void,
+        _ state: State, _ feature: Feature<State>, history: StoreHistory, seed: UInt64 = 0,
+        isRerun: Bool = false,
+        onReduce: @escaping (MessageRecord, State) -> Void = { _, _ in },
+        onIssue: @escaping (StoreIssue) -> Void,
         onFailure: @escaping (String, SourceLine) -> Void
     ) {
-        let history = StoreHistory(clock: clock, line: line)
+        let clock = history.clock
         var environment = StoreEnvironment(actor: clock.scheduler.actor, clock: clock)
         environment.taskExecutor = clock.scheduler.pool
         environment.seed = seed
@@ -29,12 +28,9 @@ final class Harness<State> {
         environment.replaceBuiltInDependencies(clock: clock, seed: seed)
         environment.replace(.isRerun, with: isRerun)
         // A warning must not fail a test whose results are right.
-        environment.onIssue = { $0.kind == .interference ? print("Sluice: \($0)") : onIssue($0, history) }
-        let monitor = HistoryMonitor<State>(history: history, queue: clock.scheduler.queue) {
-            onReduce($0, $1, history)
-        }
+        environment.onIssue = { $0.kind == .interference ? print("Sluice: \($0)") : onIssue($0) }
+        let monitor = HistoryMonitor(history: history, onReduce: onReduce)
         let store = Store(state, Feature { monitor } <> feature, environment)
-        self.clock = clock
         self.history = history
         self.store = store
         self.onFailure = onFailure
@@ -44,6 +40,7 @@ final class Harness<State> {
 
     deinit { end() }
 
+    var clock: TestClock { history.clock }
     var runningEffects: [EffectRecord] { store?.runningEffects ?? [] }
 
     /// Releases the store, and lets its effects notice that they are cancelled.
@@ -103,7 +100,7 @@ final class Harness<State> {
     }
 
     nonisolated(nonsending) func waitOrFail(until condition: () -> Bool, at line: SourceLine) async {
-        if await !wait(until: condition) { onFailure(hangText(waitingFor: "the condition"), line) }
+        if await !wait(until: condition) { giveUp(waitingFor: "the condition", at: line) }
     }
 
     private func reportHang() {
@@ -133,7 +130,8 @@ extension Harness {
         return shown + (effects.count > 5 ? ["… and \(effects.count - 5) more"] : [])
     }
 
-    func hangText(waitingFor goal: String) -> String {
+    /// Fails the test for a wait that came to nothing.
+    func giveUp(waitingFor goal: String, at line: SourceLine) {
         let when =
             Task.isCancelled
             ? "as the test was cancelled" : "after \(Text.time(clock.hangLimit)) of real time"
@@ -141,8 +139,8 @@ extension Harness {
             clock.nextDeadline == nil
             ? "Check that the work ends, or give the test a TestClock with a longer hangLimit."
             : "Virtual time stands still during a wait. \(nextStepAdvice)"
-        return Text.lines(
-            ["Gave up waiting for \(goal) \(when)."], Text.section("Running:", runningEffectsText), [advice])
+        let running = Text.section("Running:", runningEffectsText)
+        onFailure(Text.lines(["Gave up waiting for \(goal) \(when)."], running, [advice]), line)
     }
 
     /// Why nothing more has happened, and how to make it.

@@ -3,10 +3,7 @@ import Sluice
 /// Writes what a store does in a ``StoreHistory``.
 struct HistoryMonitor<State>: MonitoringMiddleware {
     let history: StoreHistory
-    let queue: JobQueue
     let onReduce: (MessageRecord, State) -> Void
-
-    func start(context: MiddlewareContext<State>) {}
 
     func willHandle(_ message: MessageRecord, context: MiddlewareContext<State>) {
         history.isHandling = true
@@ -34,5 +31,7 @@ struct HistoryMonitor<State>: MonitoringMiddleware {
     }
 
     /// A real store starts effects in order. Shuffling their first jobs would find races that cannot happen.
-    func startTask(for effect: EffectRecord, start: () -> Void) { queue.keepingOrder(start) }
+    func startTask(for effect: EffectRecord, start: () -> Void) {
+        history.clock.scheduler.queue.keepingOrder(start)
+    }
 }

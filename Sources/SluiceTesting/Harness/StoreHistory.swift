@@ -1,4 +1,5 @@
 import Sluice
+import SluicePlugins
 
 /// Everything that a store has done, in order. Nothing is formatted until somebody reads it.
 final class StoreHistory {
@@ -27,14 +28,15 @@ final class StoreHistory {
     var line: SourceLine
     /// Whether the store is in the middle of a message.
     var isHandling = false
-    /// Returns the notes that were made since the last call. They are added before the next entry.
-    var takeNotes: () -> [Note] = { [] }
-    private let clock: TestClock
+    let clock: TestClock
+    /// Those that were made, on any thread, since the last entry. They are added before the next.
+    private let notes: Locked<[Note]>
     private let start: TestClock.Instant
 
-    init(clock: TestClock, line: SourceLine) {
+    init(clock: TestClock, line: SourceLine, notes: Locked<[Note]> = Locked([])) {
         self.clock = clock
         self.line = line
+        self.notes = notes
         start = clock.now
     }
 
@@ -48,9 +50,16 @@ final class StoreHistory {
     }
 
     func addNotes() {
-        for note in takeNotes() {
+        for note in notes.withLock({ exchange(&$0, with: []) }) {
             entries.append(Entry(time: time, content: .note(note), line: line))
         }
+    }
+
+    /// Runs `body`, and returns the messages that the store handled meanwhile.
+    func messages(during body: () -> Void) -> [MessageRecord] {
+        let first = entries.count
+        body()
+        return entries[first...].compactMap(\.message)
     }
 
     /// The entry of the message or the effect with this number.
@@ -110,7 +119,7 @@ extension StoreHistory.Content: CustomStringConvertible {
 }
 
 extension MessageRecord {
-    var text: String { Text.value(message) + (address.isRoot ? "" : " from \(Text.address(address))") }
+    var text: String { Text.message(Text.value(message), from: address) }
 }
 
 extension EffectRecord {

@@ -10,53 +10,38 @@ extension Lens {
         wholes: [Whole], parts: [Part], fileID: StaticString = #fileID, filePath: StaticString = #filePath,
         line: UInt = #line
     ) {
-        let failures =
-            wholes.isEmpty || parts.count < 2
-            ? ["The laws of a lens need samples. Give at least one whole and two different parts."]
-            : [breakOfGetAfterSet(wholes, parts), breakOfSetAfterGet(wholes), breakOfSetTwice(wholes, parts)]
-        for case let text? in failures { Reporter().fail(text, at: SourceLine(fileID, filePath, line)) }
-    }
-
-    private func breakOfGetAfterSet(_ wholes: [Whole], _ parts: [Part]) -> String? {
+        let line = SourceLine(fileID, filePath, line)
+        guard !wholes.isEmpty, parts.count > 1 else {
+            let text = "The laws of a lens need samples. Give at least one whole and two different parts."
+            return Reporter().fail(text, at: line)
+        }
+        var brokenLaws: Set<String> = []
+        func check<Value>(
+            _ law: String, _ whole: Whole, setting parts: Part..., expected: Value, actual: Value
+        ) {
+            guard ValueDiff.differs(expected, actual), brokenLaws.insert(law).inserted else { return }
+            let samples = ["whole: \(Text.value(whole))"] + parts.map { "set: \(Text.value($0))" }
+            let text = Text.lines(
+                Text.section("The lens breaks the law that \(law):", samples),
+                Text.section("Difference (expected → actual):", Text.diff(from: expected, to: actual)),
+                ["Make set store the part as it is given and touch nothing else."])
+            Reporter().fail(text, at: line)
+        }
         for whole in wholes {
-            for part in parts where ValueDiff.differs(part, get(set(whole, part))) {
-                return text(
-                    "get returns what set stored", whole, parts: [part], expected: part,
-                    actual: get(set(whole, part)))
+            check(
+                "setting what get returned changes nothing", whole, setting: get(whole), expected: whole,
+                actual: set(whole, get(whole)))
+            for part in parts {
+                let changed = set(whole, part)
+                check(
+                    "get returns what set stored", whole, setting: part, expected: part, actual: get(changed))
+                for last in parts {
+                    check(
+                        "of two sets only the last counts", whole, setting: part, last,
+                        expected: set(whole, last),
+                        actual: set(changed, last))
+                }
             }
         }
-        return nil
-    }
-
-    private func breakOfSetAfterGet(_ wholes: [Whole]) -> String? {
-        wholes.first { ValueDiff.differs($0, set($0, get($0))) }.map {
-            text(
-                "setting what get returned changes nothing", $0, parts: [get($0)], expected: $0,
-                actual: set($0, get($0)))
-        }
-    }
-
-    private func breakOfSetTwice(_ wholes: [Whole], _ parts: [Part]) -> String? {
-        for whole in wholes {
-            for (first, last) in parts.flatMap({ first in parts.map { (first, $0) } }) {
-                let (once, twice) = (set(whole, last), set(set(whole, first), last))
-                guard ValueDiff.differs(once, twice) else { continue }
-                return text(
-                    "of two sets only the last counts", whole, parts: [first, last], expected: once,
-                    actual: twice)
-            }
-        }
-        return nil
-    }
-
-    private func text<Value>(_ law: String, _ whole: Whole, parts: [Part], expected: Value, actual: Value)
-        -> String
-    {
-        Text.lines(
-            Text.section(
-                "The lens breaks the law that \(law):",
-                ["whole: \(Text.value(whole))"] + parts.map { "set: \(Text.value($0))" }),
-            Text.section("Difference (expected → actual):", Text.diff(from: expected, to: actual)),
-            ["Make set store the part as it is given and touch nothing else."])
     }
 }

@@ -45,9 +45,7 @@ public final class MiddlewareTest<State> {
             }
             Reducer { (state, action: SetState<State>) in state = action.state }
         }
-        harness = Harness(
-            forOneLayer: state, feature, clock: clock, reporter: reporter,
-            at: SourceLine(fileID, filePath, line))
+        harness = Harness(forOneLayer: state, feature, clock: clock, at: SourceLine(fileID, filePath, line))
         harness.settle()
     }
 

@@ -27,8 +27,7 @@ public final class StreamTest {
     ) {
         let provided = providing(.empty)
         harness = Harness(
-            forOneLayer: (), Feature { provided }, clock: clock, reporter: reporter,
-            at: SourceLine(fileID, filePath, line))
+            forOneLayer: (), Feature { provided }, clock: clock, at: SourceLine(fileID, filePath, line))
         handle = harness.context.run(stream, fileID: fileID, line: line)
         harness.settle()
     }

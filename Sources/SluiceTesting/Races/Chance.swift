@@ -5,24 +5,20 @@ import SluicePlugins
 ///
 /// Fake services use it to be slow and to fail, and a generator of events to choose what the user does.
 public struct Chance: RandomNumberGenerator, Sendable {
-    private struct Contents {
-        var random: SplitMix
-        /// The delays and failures that were given to services, for the report of a failed run.
-        var notes: [StoreHistory.Note] = []
-    }
-
     /// The clock of the run.
     public let clock = TestClock()
-    private let contents: Locked<Contents>
+    /// The delays and failures that were given to services, for the report of a failed run.
+    let notes = Locked<[StoreHistory.Note]>([])
+    private let random: Locked<SplitMix>
 
-    init(seed: UInt64) { contents = Locked(Contents(random: SplitMix(seed: seed))) }
+    init(seed: UInt64) { random = Locked(SplitMix(seed: seed)) }
 
     /// Waits on the virtual clock for a time within `range`. Its two ends, and short times, come up often.
     public func delay(
         _ range: ClosedRange<Duration> = .zero ... .seconds(2), fileID: StaticString = #fileID,
         line: UInt = #line
     ) async throws {
-        let duration = contents.withLock { $0.random.duration(in: range) }
+        let duration = random.withLock { $0.duration(in: range) }
         note(at: CallSite(fileID: fileID, line: line)) { "takes \(Text.time(duration))" }
         try await clock.sleep(for: duration)
     }
@@ -41,11 +37,11 @@ public struct Chance: RandomNumberGenerator, Sendable {
     ///
     /// It takes an array because the order of a set or a dictionary differs from run to run: sort those first.
     public func pick<Element>(from options: [Element]) -> Element? {
-        options.isEmpty ? nil : options[contents.withLock { $0.random.next(below: options.count) }]
+        options.isEmpty ? nil : options[random.withLock { $0.next(below: options.count) }]
     }
 
     /// The next 64 random bits.
-    public func next() -> UInt64 { contents.withLock { $0.random.next() } }
+    public func next() -> UInt64 { random.withLock { $0.next() } }
 
     /// What ``Chance/fail(probability:with:fileID:line:)`` throws unless it is given another error.
     public struct Failure: Error, Hashable {
@@ -53,16 +49,9 @@ public struct Chance: RandomNumberGenerator, Sendable {
         public init() {}
     }
 
-    func reseed(_ seed: UInt64) { contents.withLock { $0.random = SplitMix(seed: seed) } }
-
-    func takeNotes() -> [StoreHistory.Note] {
-        contents.withLock { contents in
-            defer { contents.notes = [] }
-            return contents.notes
-        }
-    }
+    func reseed(_ seed: UInt64) { random.withLock { $0 = SplitMix(seed: seed) } }
 
     private func note(at site: CallSite, _ text: @escaping StoreHistory.Note) {
-        contents.withLock { $0.notes.append { "a service (\(Text.site(site))) \(text())" } }
+        notes.withLock { $0.append { "a service (\(Text.site(site))) \(text())" } }
     }
 }

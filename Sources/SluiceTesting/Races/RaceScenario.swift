@@ -123,7 +123,8 @@ public struct RaceScenario<State> {
     /// Without this, an effect that does not end fails the run.
     public func allowingRunningEffects(after duration: Duration) -> RaceScenario {
         var scenario = self
-        (scenario.timeToRest, scenario.allowsRunningEffects) = (duration, true)
+        scenario.timeToRest = duration
+        scenario.allowsRunningEffects = true
         return scenario
     }
 }

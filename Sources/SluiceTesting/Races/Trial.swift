@@ -34,7 +34,7 @@ struct Violation {
 
     let kind: Kind
     /// What had happened until then.
-    let entries: ArraySlice<StoreHistory.Entry>
+    let entries: [StoreHistory.Entry]
     /// What went wrong. It is formatted on demand, because shrinking discards most violations.
     let text: () -> [String]
 }

@@ -5,7 +5,7 @@ final class TrialRunner<State> {
     private let scenario: RaceScenario<State>
     private let chance: Chance
     private let initialState: State
-    private let line: SourceLine
+    private let history: StoreHistory
     /// Set for a recording, whose steps come before those of the scenario.
     private let world: RecordedWorld<State>?
     /// Set for a run that is recorded. It goes on after a violation, so that its effects get to answer.
@@ -21,10 +21,10 @@ final class TrialRunner<State> {
     ) {
         self.scenario = scenario
         self.chance = chance
-        self.line = line
         self.world = world
         self.recorder = recorder
         initialState = state
+        history = StoreHistory(clock: chance.clock, line: line, notes: chance.notes)
         trial = Trial(plan: plan)
     }
 
@@ -37,7 +37,7 @@ final class TrialRunner<State> {
     func run() -> Trial {
         let harness = makeHarness()
         defer { harness.end() }
-        check(scenario.alwaysInvariants, harness.context.state, harness.history)
+        check(scenario.alwaysInvariants, harness.context.state)
         if world != nil { lastHeld = invariantsThatHold(in: initialState) }
         everHeld = lastHeld
         let all = 0..<recordedCount + scenario.steps.count
@@ -58,9 +58,9 @@ final class TrialRunner<State> {
         harness.advance(atMost: scenario.timeToRest) { goesOn }
         if !scenario.allowsRunningEffects && !harness.runningEffects.isEmpty {
             let running = harness.runningEffectsText
-            recordViolation(.unfinished, harness.history) { Text.section("An effect never ended:", running) }
+            recordViolation(.unfinished) { Text.section("An effect never ended:", running) }
         }
-        check(scenario.atRestInvariants, harness.context.state, harness.history)
+        check(scenario.atRestInvariants, harness.context.state)
     }
 
     private func makeHarness() -> Harness<State> {
@@ -68,17 +68,17 @@ final class TrialRunner<State> {
         queue.shuffle(seed: chance.next())
         let outside = world.map { world in Feature { world } <> (recorder ?? .empty) }
         let harness = Harness(
-            initialState, outside.map { $0 <> scenario.feature } ?? scenario.feature, clock: chance.clock,
-            seed: chance.next(), isRerun: world != nil, at: line,
-            onReduce: { [self] _, state, history in check(scenario.alwaysInvariants, state, history) },
-            onIssue: { [self] issue, history in
-                recordViolation(.issue(issue.kind), history) { ["The store reported an issue: \(issue)"] }
-            }, onFailure: { [self] text, _ in recordViolation(.hangOrMisuse, nil) { [text] } })
+            initialState, outside.map { $0 <> scenario.feature } ?? scenario.feature, history: history,
+            seed: chance.next(), isRerun: world != nil,
+            onReduce: { [self] _, state in check(scenario.alwaysInvariants, state) },
+            onIssue: { [self] issue in
+                recordViolation(.issue(issue.kind)) { ["The store reported an issue: \(issue)"] }
+            },
+            onFailure: { [self] text, _ in recordViolation(.hangOrMisuse) { [text] } })
         world?.store = harness.store
-        harness.history.takeNotes = chance.takeNotes
-        harness.afterJob = { [self, history = harness.history, context = harness.context] in
+        harness.afterJob = { [self, context = harness.context] in
             history.addNotes()
-            check(scenario.alwaysInvariants, context.state, history)
+            check(scenario.alwaysInvariants, context.state)
         }
         return harness
     }
@@ -93,36 +93,35 @@ final class TrialRunner<State> {
 
     private func take(_ index: Int, _ harness: Harness<State>, act: (Store<State>) -> Void) {
         guard goesOn, let store = harness.store else { return }
-        let first = harness.history.entries.count
         trial.steps.append(index)
         queue.shuffle(seed: plan.orderSeed(ofStep: index))
         chance.reseed(plan.choiceSeed(ofStep: index))
-        act(store)
+        let messages = history.messages { act(store) }
         chance.reseed(plan.serviceSeed(ofStep: index))
-        trial.events += harness.history.entries[first...].compactMap(\.message).filter {
+        trial.events += messages.filter {
             $0.kind == .event && $0.cause.isFromOutside && $0.cause.effect == nil
         }
         harness.afterJob()
     }
 
-    private func check(_ invariants: [RaceScenario<State>.Invariant], _ state: State, _ history: StoreHistory)
-    {
+    private func check(_ invariants: [RaceScenario<State>.Invariant], _ state: State) {
         guard trial.violation == nil, let broken = invariants.first(where: { !$0.holds(state) }) else {
             return
         }
-        recordViolation(.invariant(broken.name, hadHeld: everHeld.contains(broken.name)), history) {
-            [initial = initialState] in
-            ["The invariant \(Text.value(broken.name)) was broken."]
-                + Text.section("The state by then (initial → actual):", Text.diff(from: initial, to: state))
+        recordViolation(.invariant(broken.name, hadHeld: everHeld.contains(broken.name))) { [initialState] in
+            let changes = Text.diff(from: initialState, to: state)
+            return ["The invariant \(Text.value(broken.name)) was broken."]
+                + Text.section("The state by then (initial → actual):", changes)
         }
     }
 
-    private func recordViolation(
-        _ kind: Violation.Kind, _ history: StoreHistory?, text: @escaping () -> [String]
-    ) {
+    private func recordViolation(_ kind: Violation.Kind, text: @escaping () -> [String]) {
         guard trial.violation == nil else { return }
         let gaps = world?.gaps ?? []
-        trial.violation = Violation(kind: kind, entries: history?.entries[...] ?? []) { text() + gaps }
+        // The history of a hang has no end worth reading.
+        trial.violation = Violation(kind: kind, entries: kind == .hangOrMisuse ? [] : history.entries) {
+            text() + gaps
+        }
     }
 }
 
@@ -156,7 +155,7 @@ extension TrialRunner {
         let due = scenario.atRestInvariants.filter { plan.end == nil || everHeld.contains($0.name) }
         let state = harness.context.state
         guard goesOn, !due.allSatisfy({ $0.holds(state) }) else { return }
-        guard !world.isAtRest else { return check(due, state, harness.history) }
+        guard !world.isAtRest else { return check(due, state) }
         let waiting = world.inputsLeftWaiting
         trial.stepsLeftWaiting = trial.steps.filter {
             $0 < recordedCount && waiting.contains(world.session.steps[$0].input.number)

@@ -22,9 +22,9 @@ final class JobQueue: Sendable {
         var running: Entry?
         /// The rest of the running job, after it hopped to the actor that it was already on.
         var continuation: Entry?
-        var shuffler: SplitMix?
+        /// Set while shuffling, with the thread of the test that asked for it.
+        var shuffler: (random: SplitMix, thread: ObjectIdentifier)?
         var keepsOrder = false
-        var shufflingThread: ObjectIdentifier?
         var hadJobFromOtherThread = false
         /// The thread that is running a job of the pool, if one is.
         var poolThread: ObjectIdentifier?
@@ -32,7 +32,7 @@ final class JobQueue: Sendable {
 
         mutating func take() -> Entry? {
             let choices = unordered.count + min(ordered.count, 1)
-            let choice = unordered.isEmpty ? 0 : shuffler?.next(below: choices) ?? 0
+            let choice = unordered.isEmpty ? 0 : shuffler?.random.next(below: choices) ?? 0
             guard choice < unordered.count else { return ordered.popFirst() }
             unordered.swapAt(choice, unordered.count - 1)
             return unordered.removeLast()
@@ -54,7 +54,7 @@ final class JobQueue: Sendable {
                 contents.continuation = entry
                 return
             }
-            guard let testThread = contents.shufflingThread else { return contents.ordered.append(entry) }
+            guard let testThread = contents.shuffler?.thread else { return contents.ordered.append(entry) }
             if testThread != thread { contents.hadJobFromOtherThread = true }
             isOnActor || contents.keepsOrder
                 ? contents.ordered.append(entry) : contents.unordered.append(entry)
@@ -77,7 +77,8 @@ final class JobQueue: Sendable {
     /// Returns the rest of the job, if there is any. The caller runs it at once, and calls this again.
     func end() -> Entry? {
         contents.withLock { contents in
-            (contents.running, contents.continuation, contents.poolThread) = (contents.continuation, nil, nil)
+            contents.running = contents.continuation.take()
+            contents.poolThread = nil
             return contents.running
         }
     }
@@ -89,17 +90,12 @@ final class JobQueue: Sendable {
     }
 
     /// Whether a job of the pool has used the store since the last call. A real store would have trapped.
-    func takeMisuse() -> Bool {
-        contents.withLock { contents in
-            defer { contents.wasActorMisused = false }
-            return contents.wasActorMisused
-        }
-    }
+    func takeMisuse() -> Bool { contents.withLock { exchange(&$0.wasActorMisused, with: false) } }
 
     // MARK: Shuffling
 
     func shuffle(seed: UInt64) {
-        contents.withLock { ($0.shuffler, $0.shufflingThread) = (SplitMix(seed: seed), thread) }
+        contents.withLock { $0.shuffler = (SplitMix(seed: seed), thread) }
     }
 
     var isShuffling: Bool { contents.withLock { $0.shuffler != nil } }

@@ -20,14 +20,7 @@ public final class TestClock: Clock {
     public typealias Instant = StoreClock.Instant
 
     /// Sleepers wake in order of their deadlines, and those with the same one in the order they fell asleep.
-    private struct WakeOrder: Comparable {
-        let deadline: Instant
-        let number: Int
-
-        static func < (lhs: WakeOrder, rhs: WakeOrder) -> Bool {
-            (lhs.deadline, lhs.number) < (rhs.deadline, rhs.number)
-        }
-    }
+    private typealias WakeOrder = (deadline: Instant, number: UInt64)
 
     private struct Sleeper {
         let order: WakeOrder
@@ -36,7 +29,6 @@ public final class TestClock: Clock {
 
     private struct Contents {
         var now = Instant(offset: .zero)
-        var sleepCount = 0
         var lastNumber: UInt64 = 0
         var sleepers: [Sleeper] = []
 
@@ -79,10 +71,7 @@ public final class TestClock: Clock {
 
     /// Waits until a test advances to `deadline`, or throws `CancellationError` if the task is cancelled first.
     public func sleep(until deadline: Instant, tolerance: Duration? = nil) async throws {
-        let order = contents.withLock { contents in
-            contents.sleepCount += 1
-            return WakeOrder(deadline: deadline, number: contents.sleepCount)
-        }
+        let order = (deadline: deadline, number: uniqueNumber())
         // A loop of empty sleeps must return to the scheduler, or no hang limit could stop it. `Task.yield()`
         // would leave the scheduler.
         if deadline <= now { await Task.detached(executorPreference: scheduler.pool) {}.value }
