@@ -5,27 +5,17 @@ extension Text {
         describe: (Element) -> String = { value($0) }
     ) -> [String] {
         if expected.elementsEqual(actual, by: isSame) { return [] }
-        var (missing, extra): (Set<Int>, Set<Int>) = ([], [])
+        // The first row is for what comes before the first element. Each other row begins with an element.
+        var rows = [[]] + expected.map { ["  " + describe($0)] }
         for change in actual.difference(from: expected, by: isSame) {
             switch change {
-            case .remove(let offset, _, _): missing.insert(offset)
-            case .insert(let offset, _, _): extra.insert(offset)
+            case .remove(let offset, let element, _):
+                let row = rows.remove(at: offset + 1)
+                rows[offset] += ["- " + describe(element)] + row.dropFirst()
+            case .insert(let offset, let element, _):
+                rows.insert(["+ " + describe(element)], at: offset + 1)
             }
         }
-        var lines: [String] = []
-        var (left, right) = (0, 0)
-        while left < expected.count || right < actual.count {
-            if missing.contains(left) {
-                lines.append("- " + describe(expected[left]))
-                left += 1
-            } else if extra.contains(right) {
-                lines.append("+ " + describe(actual[right]))
-                right += 1
-            } else {
-                lines.append("  " + describe(actual[right]))
-                (left, right) = (left + 1, right + 1)
-            }
-        }
-        return lines
+        return Array(rows.joined())
     }
 }

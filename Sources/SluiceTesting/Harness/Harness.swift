@@ -66,15 +66,15 @@ final class Harness<State> {
         if clock.scheduler.queue.takeMisuse() { onFailure(Self.misuseText, history.line) }
     }
 
-    /// Moves time on, and settles after each sleeper that it wakes.
-    func advance(by duration: Duration) {
+    /// Moves time on, and settles after each sleeper that it wakes. It stops early if `isNeeded` says no.
+    func advance(by duration: Duration, while isNeeded: () -> Bool = { true }) {
         guard duration >= .zero else {
             return onFailure(
                 "Time cannot go back: the test advanced by \(Text.time(duration)).", history.line)
         }
         let end = clock.now.advanced(by: duration)
         settle()
-        while clock.wakeNext(notAfter: end) {
+        while isNeeded(), clock.wakeNext(notAfter: end) {
             // In a real program, timers that are due together race.
             if clock.nextDeadline == clock.now, clock.scheduler.queue.isShuffling { continue }
             settle()

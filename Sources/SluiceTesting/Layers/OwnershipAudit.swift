@@ -41,14 +41,15 @@ public struct OwnershipAudit {
     }
 
     private mutating func visit(_ value: Any, at path: [String], owners: [[String]]) {
-        for property in Self.properties(of: value) {
-            let path = path + [property.name]
+        for case (let name?, let value) in Mirror(reflecting: value).children {
+            // A property wrapper stores `name` as `_name`.
+            let path = path + [String(name.trimmingPrefix("_"))]
             let above = owners.count { path.starts(with: $0) }
             let hasOwnerBeneath = owners.contains { $0.count > path.count && $0.starts(with: path) }
             if above > 1 {
                 shared.append(path.joined(separator: "."))
             } else if hasOwnerBeneath {
-                visit(property.value, at: path, owners: owners)
+                visit(value, at: path, owners: owners)
             } else if above == 0 {
                 unowned.append(path.joined(separator: "."))
             }
@@ -63,13 +64,6 @@ public struct OwnershipAudit {
         guard let properties = _openExistential(type(of: keyPath).valueType, do: path), !properties.isEmpty
         else { return nil }
         return properties.map { String($0.name.trimmingPrefix("_")) }
-    }
-
-    private static func properties(of value: Any) -> [(name: String, value: Any)] {
-        Mirror(reflecting: value).children.compactMap { child in
-            // A property wrapper stores `name` as `_name`.
-            child.label.map { (String($0.trimmingPrefix("_")), child.value) }
-        }
     }
 
     private static func compare(_ heading: String, _ expected: [String], _ actual: [String]) -> [String] {

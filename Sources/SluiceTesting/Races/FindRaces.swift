@@ -42,7 +42,7 @@ public func findRaces<State>(
 ) -> FoundRace? {
     let line = SourceLine(fileID, filePath, line)
     return withoutActuallyEscaping(scenario) { scenario in
-        RaceFinder(TrialMaker(scenario, at: line), at: line).search(runs: runs, from: seed)
+        RaceFinder(trials: TrialMaker(scenario, at: line), line: line).search(runs: runs, from: seed)
     }
 }
 
@@ -71,14 +71,9 @@ public struct FoundRace: Sendable, CustomStringConvertible {
 }
 
 private struct RaceFinder<State> {
-    private let trials: TrialMaker<State>
-    private let line: SourceLine
-    private let reporter = Reporter()
-
-    init(_ trials: TrialMaker<State>, at line: SourceLine) {
-        self.trials = trials
-        self.line = line
-    }
+    let trials: TrialMaker<State>
+    let line: SourceLine
+    let reporter = Reporter()
 
     private var isRecording: Bool { trials.recordedStepCount != nil }
     private var defaultRuns: Int { min(max(20_000 / max(trials.recordedStepCount ?? 0, 1), 5), 200) }

@@ -163,9 +163,7 @@ extension TrialRunner {
     }
 
     private func advance(to time: Duration, _ harness: Harness<State>) {
-        guard goesOn else { return }
-        harness.advance(atMost: max(time - now, .zero)) { goesOn }
-        if goesOn, now < time { harness.advance(by: time - now) }
+        if goesOn { harness.advance(by: max(time - now, .zero)) { goesOn } }
     }
 
     private func invariantsThatHold(in state: State) -> Set<String> {

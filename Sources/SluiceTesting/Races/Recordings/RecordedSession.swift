@@ -152,24 +152,22 @@ final class RecordedSession {
 
     // MARK: Decoding
 
-    func startingState<State: Decodable>() throws(RecordingError) -> State {
-        try decoding(atLine: 1) { () throws(FormatError) in try decoder.decode(State.self, from: header.state)
-        }
+    func startingState<State: Decodable>() throws -> State {
+        try decoding(atLine: 1) { try decoder.decode(State.self, from: header.state) }
     }
 
-    func address(of input: RecordedInput) throws(RecordingError) -> InstanceAddress {
-        try decoding(atLine: input.line) { () throws(FormatError) in try decoder.address(of: input.entry) }
+    func address(of input: RecordedInput) throws -> InstanceAddress {
+        try decoding(atLine: input.line) { try decoder.address(of: input.entry) }
     }
 
-    func error(from json: JSON) throws(RecordingError) -> any Error {
-        try decoding(atLine: nil) { () throws(FormatError) in try decoder.error(from: json) }
+    func error(from json: JSON) throws -> any Error {
+        try decoding(atLine: nil) { try decoder.error(from: json) }
     }
 
     /// - Parameter liveTypes: Those that today's middleware names, which are known only while it is alive.
-    func message(of input: RecordedInput, liveTypes: () -> [Any.Type]) throws(RecordingError) -> any Sendable
-    {
+    func message(of input: RecordedInput, liveTypes: () -> [Any.Type]) throws -> any Sendable {
         if let message = decoded[input.number] { return message }
-        let message = try decoding(atLine: input.line) { () throws(FormatError) -> any Sendable in
+        let message: any Sendable = try decoding(atLine: input.line) {
             if let message = try decoder.message(of: input.entry) { return message }
             decoder = RecordingDecoder(types: types + liveTypes(), secretStandIns: secretStandIns)
             if let message = try decoder.message(of: input.entry) { return message }
@@ -181,9 +179,9 @@ final class RecordedSession {
         return message
     }
 
-    private func decoding<Value>(atLine line: Int?, _ decode: () throws(FormatError) -> Value)
-        throws(RecordingError) -> Value
-    {
-        do { return try decode() } catch { throw RecordingError(error.reason, in: file, line: line) }
+    private func decoding<Value>(atLine line: Int?, _ decode: () throws -> Value) throws -> Value {
+        do { return try decode() } catch let error as FormatError {
+            throw RecordingError(error.reason, in: file, line: line)
+        }
     }
 }

@@ -27,7 +27,7 @@ final class RecordedWorld<State>: MonitoringMiddleware, WorkReplacing, @unchecke
 
     let session: RecordedSession
     /// Why the recording cannot be run.
-    private(set) var problem: RecordingError?
+    private(set) var problem: (any Error)?
     private(set) var sentInputs: Set<Int> = []
     /// The types of the errors that could not be made again.
     private var standInErrors: Set<String> = []
@@ -105,7 +105,7 @@ final class RecordedWorld<State>: MonitoringMiddleware, WorkReplacing, @unchecke
 
     /// Sends an input as its instance. A view cannot send as one that is not there, so then it is passed over.
     func send(_ input: RecordedInput, to store: Store<State>) {
-        orNoteProblem { () throws(RecordingError) in
+        orNoteProblem {
             // With earlier steps left out, a row or a screen that counts up gets a lower id.
             let address = try session.address(of: input)
             guard let sender = MiddlewareContext(store).sender(at: address, orNewest: plan.steps != nil)
@@ -207,9 +207,7 @@ final class RecordedWorld<State>: MonitoringMiddleware, WorkReplacing, @unchecke
         let plan = isWrite ? Plan(seed: 0) : plan
         for input in work.inputs {
             try await sleep(until: input.time + lateness + plan.delay(ofInput: input.number))
-            let message = orNoteProblem { () throws(RecordingError) in
-                try session.message(of: input) { store?.namedTypes ?? [] }
-            }
+            let message = orNoteProblem { try session.message(of: input) { store?.namedTypes ?? [] } }
             origins[effect.id] = input.number
             sentInputs.insert(input.number)
             if input.entry.kind == .event, let event = message as? any EventProtocol {
@@ -222,9 +220,9 @@ final class RecordedWorld<State>: MonitoringMiddleware, WorkReplacing, @unchecke
         let delay =
             work.inputs.isEmpty ? plan.delay(ofInput: Int(truncatingIfNeeded: end.time.inNanoseconds)) : .zero
         try await sleep(until: end.time + lateness + delay)
-        guard let json = end.error,
-            let error = orNoteProblem({ () throws(RecordingError) in try session.error(from: json) })
-        else { return true }
+        guard let json = end.error, let error = orNoteProblem({ try session.error(from: json) }) else {
+            return true
+        }
         if error is RecordedFailure {
             standInErrors.insert(json["error"]?["type"]?.string ?? "an unknown type")
         }
@@ -237,7 +235,7 @@ final class RecordedWorld<State>: MonitoringMiddleware, WorkReplacing, @unchecke
     }
 
     @discardableResult
-    private func orNoteProblem<Value>(_ work: () throws(RecordingError) -> Value) -> Value? {
+    private func orNoteProblem<Value>(_ work: () throws -> Value) -> Value? {
         do { return try work() } catch {
             problem = problem ?? error
             return nil
