@@ -28,8 +28,8 @@ extension TestStore {
         fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line,
         changes: (inout State) -> Void = { _ in }
     ) -> Action? {
-        check(expectation(.action, type, from: sender), changes, at: SourceLine(fileID, filePath, line))
-            as? Action
+        let line = SourceLine(fileID, filePath, line)
+        return check(expectation(.action, type, from: sender), changes, at: line) as? Action
     }
 
     /// Checks that the last step made the store report an issue of this kind, and returns it.
@@ -54,11 +54,9 @@ extension TestStore {
 
     /// Checks the message that comes next, and what it did to the state. Returns it if it was the right one.
     @discardableResult
-    func check(_ expectation: Expectation, _ changes: (inout State) -> Void, at line: SourceLine) -> (
-        any Sendable
-    )? {
+    func check(_ expectation: Expectation, _ changes: (inout State) -> Void, at line: SourceLine) -> Any? {
         guard let arrival = take(expectation, at: line) else { return nil }
-        check(arrival, against: changes, at: line)
+        checkState(after: arrival, changes, at: line)
         return arrival.message
     }
 
@@ -83,7 +81,7 @@ extension TestStore {
         return nil
     }
 
-    func check(_ arrival: Arrival, against changes: (inout State) -> Void, at line: SourceLine) {
+    func checkState(after arrival: Arrival, _ changes: (inout State) -> Void, at line: SourceLine) {
         // The closure would change the store's own state, which would then always be as expected.
         if State.self is AnyClass { return reportStateIsClass(at: line) }
         var expected = strictness == .strict ? arrival.before : arrival.after

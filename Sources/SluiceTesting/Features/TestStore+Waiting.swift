@@ -52,7 +52,7 @@ extension TestStore {
     ) async {
         let line = creationLine.moved(to: site)
         guard cancellingEffects else { return await dispatchAndWait(event, to: .root, at: line) }
-        guard let root = dispatch(event, to: .root, at: line) else { return }
+        guard let root = send(event, to: .root, at: line) else { return }
         if await harness.wait(until: { !hasRunningEffects(inChain: root) }) { return }
         guard Task.isCancelled else {
             return harness.giveUp(waitingFor: "the effects of \(Text.value(event))", at: line)
@@ -82,7 +82,7 @@ extension TestStore {
     private nonisolated(nonsending) func dispatchAndWait(
         _ event: any EventProtocol, to instance: InstancePath<State>, at line: SourceLine
     ) async {
-        guard let root = dispatch(event, to: instance, at: line) else { return }
+        guard let root = send(event, to: instance, at: line) else { return }
         let isBusy = { self.hasRunningEffects(inChain: root) }
         let deadline = clock.now.advanced(by: .seconds(3_600))
         let hasStopped = await harness.wait {

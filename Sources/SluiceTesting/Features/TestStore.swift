@@ -85,7 +85,7 @@ public final class TestStore<State>: StoreProtocol {
         _ event: any EventProtocol, to instance: InstancePath<State> = .root,
         fileID: StaticString = #fileID, filePath: StaticString = #filePath, line: UInt = #line
     ) {
-        dispatch(event, to: instance, at: SourceLine(fileID, filePath, line))
+        send(event, to: instance, at: SourceLine(fileID, filePath, line))
     }
 
     /// Sends an event for a view model that was given this store, and lets the store settle.
@@ -134,8 +134,7 @@ public final class TestStore<State>: StoreProtocol {
 
     /// Returns the number of the event, if the store has handled it.
     @discardableResult
-    func dispatch(_ event: any EventProtocol, to instance: InstancePath<State>, at line: SourceLine) -> Cause
-        .ID?
+    func send(_ event: any EventProtocol, to instance: InstancePath<State>, at line: SourceLine) -> Cause.ID?
     {
         send(to: instance, at: line) { $0.dispatch(event, from: line.site) }?.cause.id
     }
@@ -157,7 +156,7 @@ public final class TestStore<State>: StoreProtocol {
         let whole = Arrival(
             message: record.message, record: record, before: before, after: own.last?.after ?? before,
             line: line)
-        check(whole, against: changes, at: line)
+        checkState(after: whole, changes, at: line)
     }
 
     /// Has `body` send one message, and returns that message if the store has handled it.

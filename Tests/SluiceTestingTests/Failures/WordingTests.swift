@@ -45,6 +45,20 @@ struct WordingTests {
         #expect(found.text == expected)
     }
 
+    @Test func `An action of another type than the expected one is shown with no difference`() {
+        let found = failures {
+            let store = Search.store()
+            store.dispatch(Search.Event.didType("up"))
+            store.expect(Count.self)
+            store.finish(allowingRunningEffects: true)
+        }
+        let beginning = """
+            Expected an action of the type Count, but the next action was Search.Action.setQuery("up").
+            Caused by:
+            """
+        #expect(found.text.hasPrefix(beginning))
+    }
+
     @Test func `An action that has not come says how far to advance`() {
         let found = failures {
             let store = Search.store()

@@ -22,6 +22,19 @@ struct MockStoreTests {
         #expect(store.events.isEmpty)
     }
 
+    @Test func `Missing and extra events are shown in their places among the others`() {
+        struct Key: EventProtocol { let digit: Int }
+        let found = failures {
+            let store = MockStore(state: 0)
+            for digit in [0, 1, 8, 4, 9] { store.dispatch(Key(digit: digit)) }
+            store.expect(dispatched: [1, 2, 3, 4, 5].map(Key.init))
+        }
+        let marks = found.text.split(separator: "\n").dropFirst().dropLast().map {
+            $0.filter { "+-".contains($0) || $0.isNumber }
+        }
+        #expect(marks == ["+0", "1", "-2", "-3", "+8", "4", "-5", "+9"])
+    }
+
     @Test func `Another event fails`() {
         let found = failures {
             let store = MockStore(state: 0)
