@@ -85,6 +85,21 @@ final class StoreHistory {
     static func lines(_ entries: some Sequence<Entry>) -> [String] {
         Text.timeline(entries.map { ($0.time, $0.content.description) })
     }
+
+    /// The same lines with little of the housekeeping, which would bury what the app itself did.
+    static func summary(_ entries: [Entry]) -> [String] {
+        var rows: [(time: Duration, text: String)] = []
+        for entry in entries {
+            if !entry.content.isHousekeeping {
+                rows.append((entry.time, entry.content.description))
+            } else if let record = entry.message {
+                let name = Text.message(
+                    "\(record.kind) \(MessageName(of: record.message))", from: record.address)
+                if name != rows.last?.text { rows.append((entry.time, name)) }
+            }
+        }
+        return Text.timeline(rows)
+    }
 }
 
 extension StoreHistory.Content: CustomStringConvertible {
@@ -102,6 +117,14 @@ extension StoreHistory.Content: CustomStringConvertible {
         case .handled(let message): message.cause.effect ?? message.cause.parent
         case .effectStarted(let effect): effect.cause?.id
         default: nil
+        }
+    }
+
+    fileprivate var isHousekeeping: Bool {
+        switch self {
+        case .handled(let record), .dropped(let record, _): record.message is any Housekeeping
+        case .effectStarted(let effect), .effectEnded(let effect, _): effect.isHousekeeping
+        case .note: false
         }
     }
 

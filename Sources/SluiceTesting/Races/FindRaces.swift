@@ -23,6 +23,8 @@ import SluicePlugins
 /// fake server that they read keeps its data behind a lock, and not in an actor. Work that escapes the test's steps
 /// fails the run.
 ///
+/// The report gives only the names of `Housekeeping` messages, such as a cache's own, and leaves out such effects.
+///
 /// A seed replays in any process if `chance` is the only source of randomness. So sort a set or a dictionary before you
 /// pick from it, and take dates and UUIDs from the store's dependencies. The finder says so when its shrunk run does
 /// not repeat.
@@ -110,14 +112,14 @@ private struct RaceFinder<State> {
     }
 
     private func report(_ trial: Trial, of original: Trial) -> FoundRace {
-        let timeline = Self.timeline(of: trial)
         let isRepeatable =
             trial.violation?.kind == .hangOrMisuse
-            || Self.timeline(of: trials.runOnce(trial.plan)) == timeline
+            || Self.timeline(of: trials.runOnce(trial.plan)) == Self.timeline(of: trial)
         let events = "\(Text.count(trial.events.count, "event")), shrunk from \(original.events.count)"
+        let summary = StoreHistory.summary(trial.violation?.entries ?? [])
         let text = Text.lines(
             trial.violation?.text() ?? [], Text.section("It takes \(events):", trial.events.map(\.text)),
-            Text.section("What happened:", Text.abridged(timeline, to: 80)),
+            Text.section("What happened:", Text.abridged(summary, to: 80)),
             trial.violation?.kind == .unfinished ? [Self.unfinishedAdvice] : [],
             Array(trials.usage.prefix(1)),
             [isRepeatable ? "Replay it with findRaces(seed: \(trial.plan.seed))." : Self.unrepeatableAdvice])

@@ -104,6 +104,30 @@ struct FindRacesTests {
         #expect(found?.description.hasSuffix("Replay it with findRaces(seed: 0).") == true)
     }
 
+    @Test func `A report names housekeeping messages once, and leaves out their values and effects`() {
+        struct Upkeep: ActionProtocol, Hashable, Housekeeping { var page = 0 }
+        let found = race { _ in
+            let feature = Feature<Int> {
+                Pipeline.on(event: Tap.self) { _, context in
+                    context.run(
+                        .just(Upkeep(page: 1), Upkeep(page: 2), Count.add(1)).cancellable(id: Upkeep()))
+                }
+                Reducer { (_, _: Upkeep) in }
+                Count.reducer
+            }
+            return RaceScenario(initialState: 0, feature: feature)
+                .events([Tap()], pauses: .zero ... .zero).always("zero") { $0 == 0 }
+        }
+        let ending = """
+            What happened:
+                0 s  event Tap
+                0 s  action FindRacesTests.Upkeep
+                0 s  action Count.add(1)
+            Replay it with findRaces(seed: 0).
+            """
+        #expect(found?.description.hasSuffix(ending) == true, "\(found?.description ?? "")")
+    }
+
     @Test func `An uncaught error fails a run`() {
         let found = race { chance in
             scenario(onTap: .run { _ in try chance.fail(probability: 0.1) }, taps: 5).always("true") { _ in
