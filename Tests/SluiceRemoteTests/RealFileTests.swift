@@ -66,5 +66,9 @@ import Testing
         #expect(try Data(contentsOf: file) == newer)
         let spare = String(decoding: try await FileStorage(file).loadBackups().last ?? Data(), as: UTF8.self)
         #expect(spare.contains("first") && spare.contains("second"))
+
+        #expect(try await saving.startAfresh().count == 1)
+        #expect(try String(contentsOf: file, encoding: .utf8).contains("second"))
+        #expect(try await FileStorage(file).loadBackups() == [newer])
     }
 }

@@ -52,7 +52,7 @@ final class PersistenceLine<State, Part: Codable & Equatable & Sendable>: Action
             executor: context.taskExecutor)
         self.session = session
         number = settings.sessions.add(session)
-        load = run(for: session, context) { send in await session.load(send) }
+        load = context.run(session.use.effect { send in await session.load(send) })
     }
 
     /// Merges the loaded value with any edit made meanwhile.
@@ -87,15 +87,6 @@ final class PersistenceLine<State, Part: Codable & Equatable & Sendable>: Action
     {
         guard session.scheduleSave() else { return }
         let (delay, deadline) = (settings.delay, context.clock.now.advanced(by: wait))
-        run(for: session, context) { send in try await session.save(at: deadline, every: delay, send) }
-    }
-
-    @discardableResult private func run(
-        for session: Session, _ context: MiddlewareContext<State>, line: UInt = #line,
-        _ body: @escaping @Sendable (Send) async throws -> Void
-    ) -> EffectHandle {
-        session.use.expectEffect()
-        return context.run(
-            .run { send in try await session.use.runEffect { try await body(send) } }, line: line)
+        context.run(session.use.effect { send in try await session.save(at: deadline, every: delay, send) })
     }
 }

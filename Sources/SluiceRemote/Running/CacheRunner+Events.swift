@@ -73,7 +73,9 @@ extension CacheRunner {
             wait(for: .edit(id), context)
             if case .delayed = item.life.phase { send(.wakeEdits([id])) } else { hurry([item]) }
         case .erase(let account):
-            if settings.hasAccounts == (account != nil) { sendNews(.erase(account: account)) }
+            guard settings.hasAccounts == (account != nil) else { return }
+            if load.phase != .finished { departures.erasedAccounts.insert(account) }
+            send(.erase(account: account))
         }
         advance()
     }

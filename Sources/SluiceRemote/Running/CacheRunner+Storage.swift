@@ -26,7 +26,8 @@ extension CacheRunner {
     func startLoading(after wait: Duration = .zero) {
         guard let file = storage?.file else { return }
         let (action, event, date) = (settings.action, settings.event, date)
-        let read = ActionStream.run { send in
+        let read = file.use.effect { send in
+            if wait > .zero { try await send.clock.sleep(for: wait) }
             do throws(PersistenceError) {
                 let saved = try await file.load()
                 for notice in file.storage.notices.takeThoseOfLoad() { await send(notice) }
@@ -35,12 +36,11 @@ extension CacheRunner {
                 await send.dispatch(event(.loadDidFail(error)))
             }
         }
-        context?.detached().run((wait > .zero ? read.delay(wait) : read).cancellable(id: CacheEffect.storage))
+        context?.detached().run(read.cancellable(id: CacheEffect.storage))
     }
 
     /// Sends news from the server, and keeps it for what is still being loaded, which is older.
     func sendNews(_ change: CacheChange) {
-        if case .erase = change, load.phase == .failed { load.earlyNews.append(change) }
         if !isLoaded { load.earlyNews.append(change) }
         send(change)
     }
@@ -48,18 +48,14 @@ extension CacheRunner {
     /// What may be shown of a saved cache. The values of an account that has left are erased.
     func prepared(saved: CacheContents, isOutdated: Bool) -> CacheContents {
         var ledgers = saved.ledgers.map { aged($0, isOutdated: isOutdated) }
-        guard settings.hasAccounts else {
-            ledgers[0].account = ledger.account
-            return CacheContents(ledgers: ledgers)
+        if !settings.hasAccounts { ledgers[0].account = ledger.account }
+        let isAdopted: (Ledger) -> Bool = { [settings] in
+            settings.hasAccounts && $0.account == nil && !$0.outbox.isEmpty
         }
-        func isOwn(_ saved: Ledger) -> Bool {
-            !hasHadAccount || saved.account == nil || saved.account == account
-        }
-        if ledgers.contains(where: { !isOwn($0) && $0.hasValues || $0.account == nil && !$0.outbox.isEmpty })
-        {
+        if ledgers.contains(where: { departures.hasLeft($0) && $0.hasValues || isAdopted($0) }) {
             storage?.file.note(contents, urgency: .erase)
         }
-        return CacheContents(ledgers: ledgers.compactMap { isOwn($0) ? $0 : $0.withoutValues })
+        return departures.removed(from: CacheContents(ledgers: ledgers))
     }
 
     /// Saved values remember when they were fetched, and are stale once that is too long ago.
@@ -75,6 +71,7 @@ extension CacheRunner {
         guard let context else { return }
         let early = exchange(&load, with: LoadProgress())
         storage?.finishLoading()
+        departures.erasedAccounts = []
         noteRecovery()
         for change in early.earlyNews { send(change) }
         for tag in early.earlyTags { invalidate(tag: tag, context) }
@@ -147,7 +144,7 @@ extension CacheRunner {
         guard let storage, load.phase == .finished else { return }
         storage.runningSaves += 1
         let (file, event) = (storage.file, settings.event)
-        let save = ActionStream.run { send in
+        let save = file.use.effect { send in
             var failure: PersistenceError?
             do { try await file.save(includingValues: includingValues) } catch {
                 failure = error as? PersistenceError

@@ -25,7 +25,7 @@ final class CacheRunner: CacheSource, @unchecked Sendable {
     /// Who is signed in, and who was when the event that is being handled was dispatched.
     private(set) var account: String?
     var dispatchingAccount: String?
-    private(set) var hasHadAccount = false
+    var departures = Departures() { didSet { storage?.file.note(departures) } }
 
     var queries = QueryTable()
     var edits = EditTable()
@@ -60,7 +60,7 @@ final class CacheRunner: CacheSource, @unchecked Sendable {
         self.storage = storage
         self.account = account
         dispatchingAccount = account
-        hasHadAccount = account != nil
+        if account != nil { departures.signedIn = account }
         epoch = context[.date]() - context.clock.now.offset.inSeconds
         group = context[CacheGroup.key]
         group?.add(self, hearing: context[.systemNotifications])
@@ -85,16 +85,15 @@ final class CacheRunner: CacheSource, @unchecked Sendable {
         group?.remove(self)
         for change in queuedCommands {
             contents = contents.reduced(by: change, listed: settings.catalog.lists)
+            switch change {
+            case .erase, .setAccount: storage?.file.note(contents, urgency: .erase)
+            default: storage?.file.note(contents, urgency: .rewrite)
+            }
         }
-        if !queuedCommands.isEmpty { storage?.file.note(contents, urgency: .rewrite) }
         if let remains = storage.take()?.close(hasAccounts: settings.hasAccounts)
             ?? sendRemainingEdits(context)
         {
             group?.add(remains)
-            // What had not been loaded yet, and the backups, must go too.
-            for case .erase(let account) in queuedCommands where remains.location != nil {
-                remains.erase(account)
-            }
         }
         group = nil
         queries = QueryTable()
@@ -105,7 +104,7 @@ final class CacheRunner: CacheSource, @unchecked Sendable {
     func setAccount(_ new: String?) {
         guard new != account, let context else { return }
         account = new
-        hasHadAccount = true
+        departures.signedIn = .some(new)
         sharedValues.forget()
         context.dispatch(settings.event(.accountDidChange(new)))
         send(.setAccount(new, date: date))

@@ -69,9 +69,11 @@ final class StorageWork {
     func close(hasAccounts: Bool) -> CacheGroup.Remains {
         sessions.end(number)
         return CacheGroup.Remains(location: location) { [sessions, settings = file.settings] account in
-            if hasAccounts == (account != nil) {
-                sessions.addAndEnd(CacheFile(settings, lastChange: .erase(account: account)))
-            }
+            guard hasAccounts == (account != nil) else { return }
+            let file = CacheFile(settings)
+            file.note(Departures(erasedAccounts: [account]))
+            file.note(CacheContents(), urgency: .erase)
+            sessions.addAndEnd(file)
         }
     }
 }

@@ -20,6 +20,8 @@ final class CacheContents: Equatable, Sendable {
 
     var ledgers: [Ledger] { [live] + away }
 
+    var hasEdits: Bool { ledgers.contains { !$0.outbox.isEmpty } }
+
     static func == (lhs: CacheContents, rhs: CacheContents) -> Bool {
         lhs === rhs || (lhs.live == rhs.live && lhs.away == rhs.away)
     }

@@ -34,6 +34,7 @@ final class CacheFile: StorageSession {
     private struct Progress {
         var phase = Phase.unread
         var contents = CacheContents()
+        var departures = Departures()
         var lines: [JournalLine] = []
         var urgency = Urgency.nothing
         var needsDeletion = false
@@ -52,18 +53,14 @@ final class CacheFile: StorageSession {
 
     let settings: Settings
     let storage: OpenStorage
-    /// What is done to the saved cache by a file that no store has.
-    private let lastChange: CacheChange?
     private let progress = Locked(Progress())
 
-    init(_ settings: Settings, inbox: StoreInbox? = nil, lastChange: CacheChange? = nil) {
+    init(_ settings: Settings, inbox: StoreInbox? = nil) {
         self.settings = settings
-        self.lastChange = lastChange
         let place = StoragePlace(location: settings.storage.location)
         storage = OpenStorage(settings.storage, at: place, inbox: inbox, executor: settings.executor) {
             data throws(PersistenceError) in _ = try JournalReader.read(data, settings)
         }
-        if lastChange != nil { progress.withLock { $0.urgency = .erase } }
     }
 
     private var now: Progress { progress.withLock { $0 } }
@@ -92,6 +89,8 @@ final class CacheFile: StorageSession {
             $0.raiseUrgency(to: urgency)
         }
     }
+
+    func note(_ departures: Departures) { progress.withLock { $0.departures = departures } }
 
     /// The contents that it is told of now include the saved ones.
     func beginFollowing() {
@@ -139,7 +138,7 @@ final class CacheFile: StorageSession {
             try await storage.read { data throws(PersistenceError) in data.isEmpty ? nil : try decode(data) }?
             .contents ?? CacheContents()
         // An older app has made edits that it could not store here, and may not have sent.
-        if let data = await storage.takeSpareData(), !data.isEmpty {
+        if let data = try await storage.takeSpareData(), !data.isEmpty {
             do {
                 let waiting = try decode(data)?.contents.ledgers.compactMap(\.withoutValues) ?? []
                 saved = CacheContents(ledgers: waiting).adding(saved: saved, on: Date())
@@ -161,7 +160,7 @@ final class CacheFile: StorageSession {
 
     func writeLast() async -> PersistenceError? {
         do { try await write(includingValues: true) } catch { return error }
-        return nil
+        return now.contents.hasEdits ? await storage.obstacle : nil
     }
 
     /// Returns when every edit so far is stored. With `includingValues`, the values are too.
@@ -191,7 +190,7 @@ final class CacheFile: StorageSession {
 
     private func write(to storage: isolated OpenStorage, includingValues: Bool) async throws(PersistenceError)
     {
-        let hasWork = now.urgency == .erase || now.contents.ledgers.contains { !$0.outbox.isEmpty }
+        let hasWork = now.urgency == .erase || now.contents.hasEdits
         try await deleteIfDue(storage)
         var saved: CacheContents?
         if loadError != nil {
@@ -209,8 +208,8 @@ final class CacheFile: StorageSession {
         }
         // Edits that can never be stored are better sent than lost when the app quits. A flush tells of it.
         guard storage.obstacle == nil else { return }
-        var contents = saved.map { work.contents.adding(saved: $0, on: Date()) } ?? work.contents
-        if let lastChange { contents = contents.reduced(by: lastChange) }
+        var contents = work.contents
+        if let saved { contents = contents.adding(saved: work.departures.removed(from: saved), on: Date()) }
         do {
             let isAppended = isWhole ? false : (try? await append(work.lines, to: storage)) != nil
             if !isAppended {

@@ -25,7 +25,11 @@ struct JournalWriter {
 
     /// The whole file: the header, the values, and then the outbox.
     func bytes(of contents: CacheContents, withValues: Bool) -> Data {
-        let outbox = outbox(of: contents)
+        var outbox = outbox(of: contents)
+        if outbox.count > Self.largestWithValues {
+            // The records that edits were made on are added later, and so can take the outbox past its limit.
+            outbox = self.outbox(of: CacheContents(ledgers: contents.ledgers.compactMap(\.withoutValues)))
+        }
         var values = withValues ? encodeValues(of: contents) : nil
         if values.map({ $0.count + outbox.count > Self.largestWithValues }) ?? true {
             values = try? encode(CacheContents(live: Ledger(account: contents.live.account)))

@@ -1,3 +1,5 @@
+import Sluice
+
 /// One session's use of a storage location, from its start until its last write.
 ///
 /// A screen that is closed and opened again at once must read what it has just saved, and not find its file locked.
@@ -79,19 +81,19 @@ package final class LocationUse: Sendable {
     // A released store may end its sessions a moment later, but it cancels its effects at once. A session with
     // anything left to write always has an effect, so the cancellation tells a successor to wait.
 
-    func expectEffect() {
+    /// Makes an effect of the session's. Run it at once.
+    package func effect(_ body: @escaping @Sendable (Send) async throws -> Void) -> ActionStream {
         let previous = status.withLock {
             $0.stage == .running ? exchange(&$0.effectHasBegun, with: Gate()) : nil
         }
         previous?.open()
-    }
-
-    nonisolated(nonsending) func runEffect(_ body: @Sendable () async throws -> Void) async rethrows {
-        try await withTaskCancellationHandler {
-            status.withLock { $0.effectHasBegun }?.open()
-            try await body()
-        } onCancel: {
-            advance(to: .cancelled)
+        return .run { send in
+            try await withTaskCancellationHandler {
+                self.status.withLock { $0.effectHasBegun }?.open()
+                try await body(send)
+            } onCancel: {
+                self.advance(to: .cancelled)
+            }
         }
     }
 

@@ -36,5 +36,8 @@ package final class Notices: Sendable {
         }
     }
 
-    func end() { way.withLock { $0 = .standardError } }
+    func end() {
+        guard case .withLoad(let held) = way.withLock({ exchange(&$0, with: .standardError) }) else { return }
+        held.forEach(tell)
+    }
 }

@@ -73,41 +73,50 @@ package actor OpenStorage {
     package func read<Contents>(_ decode: (Data) throws(PersistenceError) -> Contents?)
         async throws(PersistenceError) -> Contents?
     {
-        func contents(of data: Data?) -> Contents? {
-            guard let data else { return nil }
-            do { return try decode(data) } catch {
-                if !leaveAlone(data, because: error) { keep(data, notice: error, isWhole: true) }
-                return nil
+        var data = try await open()
+        var found: Contents?
+        while let saved = data.take() {
+            do { found = try decode(saved) } catch {
+                if isForNewerApp(error) {
+                    data = try await turnToSpare(from: saved, because: error)
+                } else {
+                    keep(saved, notice: error, isWhole: true)
+                }
             }
         }
-        var found = try await contents(of: open())
-        if case .spare(let spare?, _, _) = target { found = try await contents(of: load(spare)) }
         // After a failure the backups are still due, so the next save meets and reports it.
         try? await keepBackups()
         return found
     }
 
     /// What an older app left in the spare. Include it in the next save, which empties the spare.
-    package func takeSpareData() async -> Data? {
+    package func takeSpareData() async throws(PersistenceError) -> Data? {
         // Opening a spare can make files, and most storages have never had one.
-        guard case .storage = target, (try? await storage.loadBackups())?.isEmpty == false,
+        guard case .storage = target, (try? await storage.loadBackups())?.isEmpty != true,
             let spare = storage.makeSpare()
         else { return nil }
-        do {
-            let data = try await spare.load()
-            target = .leavingSpare(spare)
-            return data
-        } catch {
-            return nil
-        }
+        let data = try await call(failingAs: .unreadable, spare.load)
+        target = .leavingSpare(spare)
+        return data
     }
 
-    /// Turns to the spare, if the storage holds a newer app's data.
-    private func leaveAlone(_ data: Data, because error: PersistenceError) -> Bool {
-        guard error.kind == .newerVersion, case .storage = target else { return false }
-        target = .spare(storage.makeSpare(), newerData: data, error)
+    /// What the spare holds is never left to a newer app, since there is nowhere further to turn.
+    private func isForNewerApp(_ error: PersistenceError) -> Bool {
+        if case .spare = target { false } else { error.kind == .newerVersion }
+    }
+
+    /// Leaves a newer app's data alone from now on. Returns what the spare holds.
+    private func turnToSpare(from newerData: Data, because error: PersistenceError)
+        async throws(PersistenceError)
+        -> Data?
+    {
+        await releaseSpare()
+        let spare = storage.makeSpare()
+        var data: Data?
+        if let spare { data = try await load(spare) }
+        target = .spare(spare, newerData: newerData, error)
         notices.tell(error)
-        return true
+        return data
     }
 
     /// Opens the storage anew, since a deletion, or a load that the store's end overtook, may have left it open.
@@ -195,16 +204,16 @@ package actor OpenStorage {
     }
 
     private func noticeOutsideChange() async throws(PersistenceError) {
-        guard let data = try? await (destination() as? FileStorage)?.changedContents() else { return }
+        guard let data = try? await (destination() as? FileStorage)?.changedContents(), data != outsideData
+        else { return }
         do { try checkVersion(data) } catch {
-            if error.kind == .newerVersion, case .leavingSpare = target { await releaseSpare() }
-            if leaveAlone(data, because: error) {
+            if isForNewerApp(error) {
                 // The state does not hold what is in the spare.
-                if let old = try await load(destination()) { keep(old) }
+                if let old = try await turnToSpare(from: data, because: error) { keep(old) }
                 return
             }
         }
-        guard exchange(&outsideData, with: data) != data else { return }
+        outsideData = data
         keep(data, notice: place.error(.dataDropped, "something else has changed it"), isWhole: true)
     }
 
@@ -247,6 +256,7 @@ package actor OpenStorage {
         // After a failure saves still go to the spare, and must not wait for this backup.
         defer { losses.removeAll { $0.data == newerData } }
         try await keepBackups()
+        outsideData = newerData
         target = .leavingSpare(spare)
         return setAside.take()
     }

@@ -55,7 +55,7 @@ extension StorageSession {
         startDetachedTask(on: use.executor) { [self] in
             await use.waitForEndingSessions()
             let loss = await writeLast()
-            if let loss, loss != loadError as? PersistenceError { storage.notices.tell(loss) }
+            if let loss { storage.notices.tell(loss) }
             try await storage.inTurn { await $0.close() }
             didClose(loss)
             use.close(losing: loss)

@@ -1,0 +1,80 @@
+import Foundation
+import Sluice
+import SluicePersistence
+import SluiceRemote
+import SluiceTesting
+import Synchronization
+import Testing
+
+/// What happens while a cache's storage, or its spare, cannot be read.
+struct UnreadyStorageTests {
+    /// A storage that fails to load while it is shut.
+    private final class Disk: PersistenceStorage {
+        let contents: MemoryStorage
+        let spare: Disk?
+        let isShut = Atomic(false)
+
+        init(_ contents: MemoryStorage, spare: Disk? = nil) {
+            self.contents = contents
+            self.spare = spare
+        }
+
+        var location: String { contents.location }
+
+        func shut(_ newValue: Bool) { isShut.store(newValue, ordering: .relaxed) }
+
+        func load() throws -> Data? {
+            if isShut.load(ordering: .relaxed) { throw RemoteError.failure("it is shut") }
+            return contents.data
+        }
+
+        func save(_ data: Data) { contents.save(data) }
+        func makeSpare() -> (any PersistenceStorage)? { spare }
+        func loadBackups() async -> [Data] { [spare?.contents.data].compactMap(\.self) }
+    }
+
+    private let desk = Desk(titles: ["private"])
+
+    /// Ann's disk, with her ticket and an edit of it that waits.
+    private func diskWithEdit() -> MemoryStorage {
+        let disk = MemoryStorage()
+        let app = TestOffice(desk: desk, storage: disk)
+        app.wait()
+        app.send(RemoteCacheEvent.didGoOffline, Rename(id: 1, title: "waiting"))
+        app.store.finish()
+        return disk
+    }
+
+    @Test(arguments: [false, true])
+    func `what leaves before the load is gone from the file, even if the app ends first`(erases: Bool) {
+        let disk = Disk(diskWithEdit())
+        disk.shut(true)
+        let app = TestOffice(desk: desk, storage: disk, isOnline: false)
+        app.change(.signIn(nil))
+        if erases { app.send(RemoteCacheEvent.erase(account: "ann")) }
+        disk.shut(false)
+        app.store.finish(allowingRunningEffects: true)
+        #expect(!disk.contents.text.contains("private"))
+        #expect(disk.contents.text.contains("waiting") == !erases)
+    }
+
+    @Test func `an erasure before the load takes the saved edits, and not those made after it`() {
+        let disk = Disk(diskWithEdit())
+        disk.shut(true)
+        let app = TestOffice(desk: desk, storage: disk)
+        app.send(RemoteCacheEvent.erase(account: "ann"), Rename(id: 1, title: "later"))
+        disk.shut(false)
+        app.wait(60)
+        #expect(app.sent == ["rename later"] && app.cache.pendingEdits.isEmpty)
+    }
+
+    @Test func `a spare that cannot be read holds up the load, so that its edits are not passed over`() {
+        let spare = Disk(diskWithEdit())
+        spare.shut(true)
+        let app = TestOffice(desk: desk, storage: Disk(MemoryStorage(), spare: spare))
+        #expect(app.notices == ["unreadable"])
+        spare.shut(false)
+        app.wait(60)
+        #expect(app.sent == ["rename waiting"] && spare.contents.text.isEmpty)
+    }
+}
