@@ -52,7 +52,7 @@ final class PersistenceLine<State, Part: Codable & Equatable & Sendable>: Action
             executor: context.taskExecutor)
         self.session = session
         number = settings.sessions.add(session)
-        load = context.run(session.use.effect { send in await session.load(send) })
+        load = context.run(session.use.effect { send in try await session.load(send) })
     }
 
     /// Merges the loaded value with any edit made meanwhile.

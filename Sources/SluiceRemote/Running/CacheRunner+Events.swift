@@ -106,11 +106,13 @@ extension CacheRunner {
         case .accountDidChange(let account): dispatchingAccount = account
         case .fetchRetryIsDue(let key): retryFetch(key)
         case .cleanUpIsDue: cleanUp()
-        case .loadDidFail(let error): noteLoadFailure(error)
+        case .loadDidFail: noteLoadFailure()
         case .saveIsDue:
             storage?.saveTimer = nil
             save(includingValues: true)
-        case .didSave(let error): noteSave(failure: error)
+        case .didSave:
+            storage?.isSaving = false
+            saveIfNeeded()
         }
     }
 }

@@ -23,18 +23,16 @@ struct LoadProgress {
 extension CacheRunner {
     // MARK: Loading
 
-    func startLoading(after wait: Duration = .zero) {
+    func startLoading() {
         guard let file = storage?.file else { return }
         let (action, event, date) = (settings.action, settings.event, date)
         let read = file.use.effect { send in
-            if wait > .zero { try await send.clock.sleep(for: wait) }
-            do throws(PersistenceError) {
-                let saved = try await file.load()
-                for notice in file.storage.notices.takeThoseOfLoad() { await send(notice) }
-                await send(action(.load(saved, date: date)))
-            } catch {
-                await send.dispatch(event(.loadDidFail(error)))
+            let (saved, recovery) = try await send.retrying(file.load) {
+                await send.dispatch(event(.loadDidFail))
             }
+            for notice in file.storage.notices.takeThoseOfLoad() { await send(notice) }
+            if let recovery { await send(recovery) }
+            await send(action(.load(saved, date: date)))
         }
         context?.detached().run(read.cancellable(id: CacheEffect.storage))
     }
@@ -72,7 +70,6 @@ extension CacheRunner {
         let early = exchange(&load, with: LoadProgress())
         storage?.finishLoading()
         departures.erasedAccounts = []
-        noteRecovery()
         for change in early.earlyNews { send(change) }
         for tag in early.earlyTags { invalidate(tag: tag, context) }
         for item in ledger.outbox where item.body.unreadable != nil {
@@ -82,11 +79,9 @@ extension CacheRunner {
         reconsiderAll()
     }
 
-    func noteLoadFailure(_ error: PersistenceError) {
+    func noteLoadFailure() {
         load.phase = .failed
         storage?.file.use.firstTry.open()
-        report(error)
-        if let storage { startLoading(after: backoff(afterFailures: storage.failures)) }
         reconsiderAll()
         advance()
     }
@@ -127,50 +122,24 @@ extension CacheRunner {
     }
 
     func saveIfNeeded() {
-        guard let storage, load.phase == .finished, storage.runningSaves == 0 else { return }
-        if storage.file.hasUrgentChanges && storage.reportedFailure == nil {
-            return save(includingValues: false)
-        }
-        guard storage.saveTimer == nil, storage.file.hasNewValues || storage.reportedFailure != nil else {
-            return
-        }
-        let wait =
-            storage.failures > 0
-            ? backoff(afterFailures: storage.failures) : storage.delay * storage.file.patience
+        guard let storage, load.phase == .finished, !storage.isSaving else { return }
+        if storage.file.hasUrgentChanges { return save(includingValues: false) }
+        guard storage.saveTimer == nil, storage.file.hasNewValues else { return }
+        let wait = storage.delay * storage.file.patience
         storage.saveTimer = startTimer(.dispatch(settings.event(.saveIsDue)), after: wait)
     }
 
     func save(includingValues: Bool) {
-        guard let storage, load.phase == .finished else { return }
-        storage.runningSaves += 1
+        guard let storage, load.phase == .finished, !storage.isSaving else { return }
+        storage.isSaving = true
         let (file, event) = (storage.file, settings.event)
         let save = file.use.effect { send in
-            var failure: PersistenceError?
-            do { try await file.save(includingValues: includingValues) } catch {
-                failure = error as? PersistenceError
-            }
-            await send.dispatch(event(.didSave(failure)))
+            let recovery = try await send.retrying { try await file.save(includingValues: includingValues) }
+                .recovery
+            if let recovery { await send(recovery) }
+            await send.dispatch(event(.didSave))
         }
         context?.detached().run(save.cancellable(id: CacheEffect.storage))
-    }
-
-    func noteSave(failure: PersistenceError?) {
-        storage?.runningSaves -= 1
-        if let failure { report(failure) } else { noteRecovery() }
-        saveIfNeeded()
-    }
-
-    /// Each cause is reported once.
-    private func report(_ error: PersistenceError) {
-        guard let storage else { return }
-        storage.failures += 1
-        if exchange(&storage.reportedFailure, with: error) != error { context?.trigger(error) }
-    }
-
-    private func noteRecovery() {
-        storage?.failures = 0
-        guard let failure = storage?.reportedFailure.take() else { return }
-        context?.trigger(PersistenceRecovery(location: failure.location))
     }
 }
 

@@ -1,6 +1,5 @@
 import Foundation
 import Sluice
-import SluicePersistence
 
 /// The parameters of `Feature.remote`.
 struct CacheSettings {
@@ -42,9 +41,9 @@ enum CacheSignal: Codable, Sendable {
     case accountDidChange(String?)
     case fetchRetryIsDue(Key)
     case cleanUpIsDue
-    case loadDidFail(PersistenceError)
+    case loadDidFail
     case saveIsDue
-    case didSave(PersistenceError?)
+    case didSave
 }
 
 struct RemoteSignal<Schema: RemoteSchema>: EventProtocol, Housekeeping, Codable {

@@ -13,9 +13,7 @@ final class StorageWork {
     let file: CacheFile
     let delay: Duration
     var saveTimer: EffectHandle?
-    var runningSaves = 0
-    var failures = 0
-    var reportedFailure: PersistenceError?
+    var isSaving = false
     private let sessions: SessionList
     private let number: Int
     private var launch: Int?

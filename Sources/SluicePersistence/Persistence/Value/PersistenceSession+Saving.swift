@@ -32,26 +32,17 @@ extension PersistenceSession {
     nonisolated(nonsending) func save(
         at first: StoreClock.Instant, every delay: Duration, _ send: Send
     ) async throws {
-        var (deadline, wait) = (first, delay)
-        var reported: PersistenceError?
-        repeat {
-            try await send.clock.sleep(until: deadline)
-            do {
-                try await write()
-                if reported.take() != nil { await send(PersistenceRecovery(location: location)) }
-                wait = delay
-            } catch {
-                if error != reported { await send(error) }
-                reported = error
-                wait = Self.retryDelay(after: wait)
-            }
-            deadline = send.clock.now.advanced(by: wait)
-        } while continuesSaving(afterFailure: reported != nil)
+        try await send.clock.sleep(until: first)
+        while true {
+            if let recovery = try await send.retrying(write).recovery { await send(recovery) }
+            guard continuesSaving() else { return }
+            try await send.clock.sleep(for: delay)
+        }
     }
 
-    private func continuesSaving(afterFailure: Bool) -> Bool {
+    private func continuesSaving() -> Bool {
         progress.withLock {
-            $0.isSaveScheduled = $0.needsSave || afterFailure
+            $0.isSaveScheduled = $0.needsSave
             return $0.isSaveScheduled
         }
     }

@@ -17,10 +17,6 @@ final class PersistenceSession<Part: Codable & Equatable & Sendable>: StorageSes
         case movedRow
     }
 
-    static func retryDelay(after wait: Duration) -> Duration {
-        max(min(wait, .seconds(15)) * 2, .seconds(1))
-    }
-
     let storage: OpenStorage
     let format: SavedFormat<Part>
     let origin: Origin
@@ -56,10 +52,10 @@ final class PersistenceSession<Part: Codable & Equatable & Sendable>: StorageSes
     var savesInitial: Bool { origin == .initialRow ? !RowHistory.isBlank(initial) : origin != .appDefault }
 
     /// The body of the effect that loads.
-    nonisolated(nonsending) func load(_ send: Send) async {
+    nonisolated(nonsending) func load(_ send: Send) async throws {
         defer { use.firstTry.open() }
-        guard let saved = await readUntilSuccess(send), advance(from: .reading, to: .sending) else { return }
-        let hadFailed = now.loadFailure != nil
+        let (saved, recovery) = try await send.retrying(readForLoad) { use.firstTry.open() }
+        guard advance(from: .reading, to: .sending) else { return }
         await send(PersistenceLoad(part: mark.partName, value: saved, mark: mark))
         if Task.isCancelled { return }
         if now.phase != .loaded {
@@ -67,27 +63,17 @@ final class PersistenceSession<Part: Codable & Equatable & Sendable>: StorageSes
                 .misconfigured, "other middleware kept the loaded value from \(mark.partName)")
             progress.withLock { $0.phase = .refused(error) }
             await send(error)
-        } else if hadFailed {
-            await send(PersistenceRecovery(location: location))
+        } else if let recovery {
+            await send(recovery)
         }
         for notice in storage.notices.takeThoseOfLoad() { await send(notice) }
     }
 
-    /// Tries until the storage gives its bytes. Nil if the instance ends first.
-    private nonisolated(nonsending) func readUntilSuccess(_ send: Send) async -> Part? {
-        var wait = Duration.zero
-        while !Task.isCancelled {
-            do { return try await storage.inTurn(read) } catch {
-                if Task.isCancelled { return nil }
-                if progress.withLock({ exchange(&$0.loadFailure, with: error) }) != error {
-                    await send(error)
-                }
-            }
-            use.firstTry.open()
-            wait = Self.retryDelay(after: wait)
-            try? await send.clock.sleep(for: wait)
+    private func readForLoad() async throws -> Part {
+        do { return try await storage.inTurn(read) } catch {
+            if !Task.isCancelled { progress.withLock { $0.loadFailure = error } }
+            throw error
         }
-        return nil
     }
 
     /// The saved value, or else the initial one.
