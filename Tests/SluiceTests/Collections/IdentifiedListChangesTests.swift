@@ -51,10 +51,10 @@ struct IdentifiedListChangesTests {
         var new = old
         new[id: 5]?.isDone = true
         new[9] = Row(id: 9, title: "New")
-        #expect(new.orderedIDs.isIdentical(to: old.orderedIDs))
+        #expect(new.slots.isIdentical(to: old.slots))
         new.swapAt(0, 1)
-        #expect(!new.orderedIDs.isIdentical(to: old.orderedIDs))
-        #expect(new.orderedIDs.index(id: 0) == 1)
+        #expect(!new.slots.isIdentical(to: old.slots))
+        #expect(new.index(id: 0) == 1)
     }
 
     @Test func `A filtered list tests only the row that was edited, and keeps its ids if the row stays`() {
@@ -72,7 +72,7 @@ struct IdentifiedListChangesTests {
         filtered.update(from: new)
         #expect(counter.tests.load(ordering: .relaxed) == 1_001)
         #expect(filtered.rows[994].title == "New")
-        #expect(filtered.rows.orderedIDs.isIdentical(to: before.orderedIDs))
+        #expect(filtered.rows.slots.isIdentical(to: before.slots))
     }
 
     @Test func `Several threads can iterate over one list whose rows have moved`() async {

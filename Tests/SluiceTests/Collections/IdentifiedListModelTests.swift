@@ -111,10 +111,8 @@ private struct Pair {
             return "spare edit"
         }
         if changes.removed.contains(where: { old.array[$0.index].id != $0.id }) { return "removed ids" }
-
-        let ofIDs = list.orderedIDs.changes(since: old.list.orderedIDs)
-        if Array(list.orderedIDs) != array.map(\.id) { return "ordered ids" }
-        return ofIDs.inserted.map(\.id) == changes.inserted.map(\.id) ? nil : "changes of ids"
+        if changes.inserted.contains(where: { array[$0.index].id != $0.id }) { return "inserted ids" }
+        return list.ids == array.map(\.id) ? nil : "ids"
     }
 }
 

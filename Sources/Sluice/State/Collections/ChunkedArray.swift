@@ -26,7 +26,9 @@ struct ChunkedArray<Element> {
     @inlinable mutating func append(_ element: Element) {
         let (branch, twig, leaf, offset) = path(to: count)
         if offset == 0 {
-            addLeaf([])
+            if leaf == 0, twig == 0 { root.append([]) }
+            if leaf == 0 { root[branch].append([]) }
+            root[branch][twig].append([])
             // Reserving for the first leaf too would make an array of one element as large as a full leaf.
             if count > 0 { root[branch][twig][leaf].reserveCapacity(1 &<< leafBits) }
         }
@@ -39,41 +41,9 @@ struct ChunkedArray<Element> {
         if position == count { append(element) } else { self[position] = element }
     }
 
-    @inlinable mutating func addLeaf(_ elements: [Element]) {
-        let (branch, twig, leaf, _) = path(to: count)
-        if leaf == 0 {
-            if twig == 0 { root.append([]) }
-            root[branch].append([])
-        }
-        root[branch][twig].append(elements)
-        count += elements.count
-    }
-
     @inlinable func path(to position: Int) -> (branch: Int, twig: Int, leaf: Int, offset: Int) {
         let leaf = position &>> leafBits
         return (leaf >> 8, leaf >> 4 & 15, leaf & 15, position & (1 &<< leafBits &- 1))
-    }
-}
-
-extension ChunkedArray {
-    init(repeating element: Element, count: Int, leafBits: Int) {
-        self.init(leafBits: leafBits)
-        while self.count < count {
-            addLeaf(Array(repeating: element, count: min(count - self.count, 1 << leafBits)))
-        }
-    }
-
-    @inlinable mutating func popLast() -> Element? {
-        guard count > 0 else { return nil }
-        count -= 1
-        let (branch, twig, leaf, offset) = path(to: count)
-        let last = root[branch][twig][leaf].removeLast()
-        if offset == 0 {
-            root[branch][twig].removeLast()
-            if leaf == 0 { root[branch].removeLast() }
-            if leaf == 0, twig == 0 { root.removeLast() }
-        }
-        return last
     }
 
     /// Calls `body` with each position of either array that is not in a leaf that both share, in ascending order.

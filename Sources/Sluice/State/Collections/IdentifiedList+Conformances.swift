@@ -9,9 +9,9 @@ extension IdentifiedList: Equatable where Element: Equatable {
     /// Comparing a list with a copy whose rows were only edited visits only the rows near the edits.
     @inlinable public static func == (lhs: Self, rhs: Self) -> Bool {
         guard lhs.count == rhs.count else { return false }
-        if lhs.orderedIDs.isIdentical(to: rhs.orderedIDs) { return lhs.rows.root == rhs.rows.root }
+        if lhs.slots.isIdentical(to: rhs.slots) { return lhs.rows.root == rhs.rows.root }
         // After a move, these positions show the difference without a pass over the rows before them.
-        for case let position? in [lhs.orderedIDs.lastPlacedPosition, rhs.orderedIDs.lastPlacedPosition] {
+        for case let position? in [lhs.slots.lastPlacedPosition, rhs.slots.lastPlacedPosition] {
             if lhs[position] != rhs[position] { return false }
         }
         return lhs.elementsEqual(rhs)

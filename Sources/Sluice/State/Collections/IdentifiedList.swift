@@ -17,8 +17,8 @@
 public struct IdentifiedList<Element: Identifiable> {
     /// By slot. A free slot has nil, and so has one that `subscript(id:)` has emptied so that editing copies nothing.
     @usableFromInline var rows = ChunkedArray<Element?>()
-    /// The ids and their order. A copy of this stays identical to it for as long as rows are only edited.
-    @usableFromInline package var orderedIDs = OrderedIDs<Element.ID>()
+    /// A copy of this stays identical to it for as long as rows are only edited.
+    @usableFromInline package var slots = RowSlots()
 
     /// Creates an empty list.
     @inlinable public init() {}
@@ -33,7 +33,7 @@ public struct IdentifiedList<Element: Identifiable> {
     /// - Complexity: O(log *n*)
     @inlinable public func index(id: Element.ID) -> Int? {
         guard let slot = slot(id: id) else { return nil }
-        return orderedIDs.position(ofSlot: slot)
+        return slots.position(ofSlot: slot)
     }
 
     /// Returns whether an element has this id.
@@ -78,13 +78,13 @@ extension IdentifiedList: RandomAccessCollection, MutableCollection, RangeReplac
     @inlinable public var startIndex: Int { 0 }
 
     /// The position after the last element.
-    @inlinable public var endIndex: Int { orderedIDs.count }
+    @inlinable public var endIndex: Int { slots.count }
 
     /// Reads, or edits in place, the element at a position.
     @inlinable public subscript(position: Int) -> Element {
-        get { rows[orderedIDs.slot(at: position)]! }
+        get { rows[slots.slot(at: position)]! }
         _modify {
-            let slot = orderedIDs.slot(at: position)
+            let slot = slots.slot(at: position)
             let id = rows[slot]!.id
             defer { finishEdit(in: slot, oldID: id) }
             yield &rows[slot]!
@@ -95,8 +95,8 @@ extension IdentifiedList: RandomAccessCollection, MutableCollection, RangeReplac
     @inlinable public init(_ elements: some Sequence<Element>) {
         // Allocating the rows together, before the ids, makes iterating over them several times faster.
         for element in elements { rows.append(element) }
-        orderedIDs.reserveCapacity(rows.count)
-        for slot in 0..<rows.count { _ = orderedIDs.insert(rows[slot]!.id, at: slot) }
+        slots = RowSlots(capacity: rows.count)
+        for slot in 0..<rows.count { _ = slots.insert(hash: rows[slot]!.id.hashValue, at: slot) }
     }
 
     /// Adds an element at the end.
@@ -112,12 +112,6 @@ extension IdentifiedList: RandomAccessCollection, MutableCollection, RangeReplac
             insertRow(element, at: range.lowerBound + offset)
         }
         shrinkIfMostlyFree()
-    }
-
-    /// Exchanges the elements at two positions.
-    @inlinable public mutating func swapAt(_ first: Int, _ second: Int) {
-        guard first != second else { return }
-        (self[first], self[second]) = (self[second], self[first])
     }
 
     /// Sorts the list, keeping the order of elements that compare equal.
@@ -138,16 +132,16 @@ extension IdentifiedList: RandomAccessCollection, MutableCollection, RangeReplac
 
 extension IdentifiedList {
     @inlinable func slot(id: Element.ID) -> Int? {
-        orderedIDs.firstSlot(hash: id.hashValue) { rows[$0]?.id == id }
+        slots.firstSlot(hash: id.hashValue) { rows[$0]?.id == id }
     }
 
     @inlinable mutating func insertRow(_ element: Element, at position: Int) {
-        rows.put(element, at: orderedIDs.insert(element.id, at: position))
+        rows.put(element, at: slots.insert(hash: element.id.hashValue, at: position))
     }
 
     @inlinable mutating func removeRow(at position: Int) {
-        let slot = orderedIDs.slot(at: position)
-        orderedIDs.remove(slot: slot, at: position)
+        let slot = slots.slot(at: position)
+        slots.remove(slot: slot, at: position)
         rows[slot] = nil
     }
 
@@ -157,16 +151,16 @@ extension IdentifiedList {
             return
         }
         guard let element else {
-            removeRow(at: orderedIDs.position(ofSlot: slot))
+            removeRow(at: slots.position(ofSlot: slot))
             return shrinkIfMostlyFree()
         }
-        if element.id != oldID { orderedIDs.replaceID(inSlot: slot, with: element.id) }
+        if element.id != oldID { slots.replaceID(inSlot: slot, hash: element.id.hashValue) }
         rows[slot] = element
     }
 
     @inlinable mutating func finishEdit(in slot: Int, oldID: Element.ID) {
         let newID = rows[slot]!.id
-        if newID != oldID { orderedIDs.replaceID(inSlot: slot, with: newID) }
+        if newID != oldID { slots.replaceID(inSlot: slot, hash: newID.hashValue) }
     }
 
     /// Gives back the memory of free slots. The removals that came before it pay for the rebuilding.

@@ -39,29 +39,40 @@ extension IdentifiedList {
     /// - Complexity: O(*k* log *n*), where *k* rows were inserted, removed, moved or written to since the copies were
     ///   one. Sorting, filtering and decoding make a new list, for which *k* is every row.
     @inlinable public func changes(since old: Self) -> IdentifiedListChanges<Element.ID> {
-        let (before, after) = orderedIDs.placements(differingFrom: old.orderedIDs)
-        var changes = IdentifiedListChanges(from: before, to: after) {
-            !ValueComparison.isUntouched(old.rows[$0.slot]!, rows[$1.slot]!)
-        }
+        var before: [Placement<Element.ID>] = []
+        var after: [Placement<Element.ID>] = []
         var edited: [(id: Element.ID, oldIndex: Int, index: Int)] = []
         old.rows.forEachUnshared(with: rows) { slot, oldRow, newRow in
-            guard case let oldRow?? = oldRow, case let newRow?? = newRow,
-                !ValueComparison.isUntouched(oldRow, newRow),
-                orderedIDs.hasSameRow(inSlot: slot, as: old.orderedIDs)
-            else { return }
-            edited.append(
-                (newRow.id, old.orderedIDs.position(ofSlot: slot), orderedIDs.position(ofSlot: slot)))
+            if case let oldRow?? = oldRow, case let newRow?? = newRow,
+                slots.hasSameRow(inSlot: slot, as: old.slots)
+            {
+                if ValueComparison.isUntouched(oldRow, newRow) { return }
+                return edited.append(
+                    (newRow.id, old.slots.position(ofSlot: slot), slots.position(ofSlot: slot)))
+            }
+            if case let row?? = oldRow { before.append((row.id, slot, old.slots.position(ofSlot: slot))) }
+            if case let row?? = newRow { after.append((row.id, slot, slots.position(ofSlot: slot))) }
         }
-        changes.add(edited: edited)
-        return changes
+        before.sort { $0.position < $1.position }
+        after.sort { $0.position < $1.position }
+        return IdentifiedListChanges(from: before, to: after, editedInPlace: edited) {
+            !ValueComparison.isUntouched(old.rows[$0.slot]!, rows[$1.slot]!)
+        }
     }
 }
 
+/// Where a row is in one copy of a list.
+@usableFromInline typealias Placement<ID> = (id: ID, slot: Int, position: Int)
+
 extension IdentifiedListChanges {
-    /// Matches rows by id, and those that share an id in order. Rows that are in neither argument have stayed in place.
+    /// Matches rows by id, and those that share an id in order. Rows that are in neither `old` nor `new` have stayed in place.
     @usableFromInline init(
-        from old: [Placement<ID>], to new: [Placement<ID>], isEdited: (Placement<ID>, Placement<ID>) -> Bool
+        from old: [Placement<ID>], to new: [Placement<ID>],
+        editedInPlace: [(id: ID, oldIndex: Int, index: Int)],
+        isEdited: (Placement<ID>, Placement<ID>) -> Bool
     ) {
+        edited = editedInPlace
+        defer { if edited.count > 1 { edited.sort { $0.index < $1.index } } }
         guard !old.isEmpty && !new.isEmpty else {
             if !old.isEmpty { removed = old.map { ($0.id, $0.position) } }
             if !new.isEmpty { inserted = new.map { ($0.id, $0.position) } }
@@ -86,10 +97,6 @@ extension IdentifiedListChanges {
             if !unmoved.contains(pair.old) { moved.append(row) }
             if isEdited(old[pair.old], new[pair.new]) { edited.append(row) }
         }
-    }
-
-    @usableFromInline mutating func add(edited rows: [(id: ID, oldIndex: Int, index: Int)]) {
-        edited = edited.isEmpty && rows.count < 2 ? rows : (edited + rows).sorted { $0.index < $1.index }
     }
 }
 

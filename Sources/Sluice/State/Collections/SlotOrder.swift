@@ -1,196 +1,158 @@
 /// The slots of a list's rows, in the list's order. It turns a position into a slot and back in logarithmic time.
 ///
-/// It is a B-tree of values, so copies share the nodes that they have not changed. A value cannot point at its
-/// parent, so nodes have numbers and ``Parents`` keeps the way up. Nodes are never merged: an empty one is removed,
-/// and the list rebuilds itself when most of its rows have gone.
-@usableFromInline
+/// It is a B-tree whose nodes are known by number, so that each can name its parent, and copies share the nodes that
+/// they have not changed. Nodes are never merged: an empty one is removed, and the list rebuilds itself when most of its
+/// rows have gone.
 struct SlotOrder: Sendable {
-    private var root = Node(number: 0)
-    private var parents = Parents()
-    private var count = 0
+    /// The leaves come first. The last level has only the root, whose number is zero.
+    private var levels: [Level] = []
+    private(set) var count = 0
+    /// How many slots have reached the tree. Only a straight order has others.
+    private var countInTree = 0
     /// Below this position each slot equals its position, which is true throughout a list that was only appended to.
-    @usableFromInline var straightCount = 0
+    private(set) var straightCount = 0
     /// Nil while every slot equals its position.
-    @usableFromInline var flat: FlatSlots?
+    private(set) var flat: FlatSlots?
 
-    @usableFromInline init() {}
+    func slot(at position: Int) -> Int {
+        precondition(position < count, "Index out of range")
+        flat?.countSearch {
+            levels.reversed().reduce([0]) { nodes, level in level.numbers(inside: nodes) }
+        }
+        var place = (number: 0, position: position)
+        for level in levels.reversed() {
+            place = level.child(holding: place.position, in: place.number).place
+        }
+        return place.number
+    }
 
-    @usableFromInline mutating func insert(_ slot: Int, at position: Int) {
+    func position(of slot: Int) -> Int {
+        if slot < straightCount { return slot }
+        var number = slot
+        var position = 0
+        for level in levels {
+            let parent = Int(level.parents[number])
+            for child in level.nodes[parent] {
+                if child.number == number { break }
+                position += Int(child.slotCount)
+            }
+            number = parent
+        }
+        return position
+    }
+
+    mutating func insert(_ slot: Int, at position: Int) {
         precondition(position >= 0 && position <= count, "Index out of range")
         if straightCount == count, slot == count, position == count {
-            (straightCount, count) = (count + 1, count + 1)
-            if count.isMultiple(of: Node.slotLimit / 2) { addStraightSlotsToTree() }
+            count += 1
+            straightCount = count
+            if count.isMultiple(of: Level.childLimit / 2) { addStraightSlotsToTree() }
             return
         }
         addStraightSlotsToTree()
-        insertIntoTree([Int32(slot)], at: position)
-        didChange(at: position, count: count + 1)
+        insertIntoTree(slot..<slot + 1, at: position)
+        didChange(at: position)
     }
 
-    @usableFromInline mutating func remove(at position: Int) {
+    mutating func remove(at position: Int) {
         addStraightSlotsToTree()
-        root.remove(at: position, &parents)
-        while root.children.count == 1 {
-            parents.freeNumbers.append(root.number)
-            root = root.children[0]
-        }
-        didChange(at: position, count: count - 1)
+        remove(at: position, in: 0, height: levels.count - 1)
+        countInTree -= 1
+        didChange(at: position)
     }
 
-    @usableFromInline func slot(at position: Int) -> Int {
-        if position < straightCount { return position }
-        flat?.countSearch {
-            var slots: [Int32] = []
-            slots.reserveCapacity(count)
-            root.appendSlots(to: &slots)
-            return slots
-        }
-        return root.slot(at: position)
-    }
-
-    @usableFromInline func position(of slot: Int) -> Int {
-        if slot < straightCount { return slot }
-        let (leaf, start) = locate(parents.ofSlot[slot])
-        return start + leaf.slots.firstIndex(of: Int32(slot))!
-    }
-
-    /// The node with this number, and the position of its first slot.
-    private func locate(_ number: Int32) -> (node: Node, start: Int) {
-        if number == root.number { return (root, 0) }
-        let (parent, start) = locate(parents.ofNode[Int(number)])
-        let index = parent.children.indices.first { parent.children[$0].number == number }!
-        return (parent.children[index], start + parent.start(ofChild: index))
+    private mutating func didChange(at position: Int) {
+        count = countInTree
+        straightCount = min(straightCount, position)
+        flat = straightCount < count ? FlatSlots(count: count) : nil
     }
 
     /// Slots that are appended to a straight order reach the tree half a leaf at a time, which halves the cost of building.
     private mutating func addStraightSlotsToTree() {
-        let start = root.count
-        if start < count { insertIntoTree(Array(Int32(start)..<Int32(count)), at: start) }
+        if countInTree < count { insertIntoTree(countInTree..<count, at: countInTree) }
     }
 
-    private mutating func insertIntoTree(_ slots: [Int32], at position: Int) {
-        guard let sibling = root.insert(slots, at: position, &parents) else { return }
-        root = Node(number: parents.newNumber(), children: [root, sibling], &parents)
+    private mutating func insertIntoTree(_ slots: Range<Int>, at position: Int) {
+        if levels.isEmpty { levels = [Level(root: [])] }
+        countInTree += slots.count
+        guard let sibling = insert(slots, at: position, in: 0, height: levels.count - 1) else { return }
+        let oldRoot = Child(number: 0, slotCount: Int32(countInTree) - sibling.slotCount)
+        levels.append(Level(root: [oldRoot, sibling]))
     }
 
-    private mutating func didChange(at position: Int, count: Int) {
-        self.count = count
-        straightCount = min(straightCount, position)
-        flat = straightCount < count ? FlatSlots(count: count) : nil
+    /// Returns the later half of the node, if it had to split.
+    private mutating func insert(_ slots: Range<Int>, at position: Int, in node: Int, height: Int) -> Child? {
+        guard height > 0 else {
+            return levels[0].insert(
+                slots.map { Child(number: Int32($0), slotCount: 1) }, at: position, in: node)
+        }
+        let (index, place) = levels[height].child(holding: position, in: node)
+        let sibling = insert(slots, at: place.position, in: place.number, height: height - 1)
+        levels[height].nodes[node][index].slotCount += Int32(slots.count) - (sibling?.slotCount ?? 0)
+        return sibling.flatMap { levels[height].insert([$0], at: index + 1, in: node) }
+    }
+
+    private mutating func remove(at position: Int, in node: Int, height: Int) {
+        let (index, place) = levels[height].child(holding: position, in: node)
+        if height > 0 {
+            remove(at: place.position, in: place.number, height: height - 1)
+            levels[height].nodes[node][index].slotCount -= 1
+            // The nodes of the very last slot stay, so that the next one has a leaf to go into.
+            guard levels[height].nodes[node][index].slotCount == 0, count > 1 else { return }
+            levels[height - 1].freeNodes.append(place.number)
+        }
+        levels[height].nodes[node].remove(at: index)
     }
 }
 
-/// A leaf, which has slots, or a branch, which has children.
-private struct Node {
-    static var slotLimit: Int { 128 }
+/// A node of the level below, or in a leaf a slot.
+private struct Child {
+    let number: Int32
+    /// How many slots lie beneath it. It is one for a slot itself.
+    var slotCount: Int32
+}
+
+/// The nodes at one height of the tree.
+private struct Level {
     static var childLimit: Int { 64 }
 
-    let number: Int32
-    /// How many slots are in this node and in the siblings before it.
-    var end: Int32 = 0
-    var slots: [Int32] = []
-    var children: [Node] = []
+    /// The children of each node.
+    var nodes = ChunkedArray<[Child]>()
+    /// The node that holds each child.
+    private(set) var parents = ChunkedArray<Int32>(leafBits: 7)
+    var freeNodes: [Int] = []
 
-    var count: Int { children.isEmpty ? slots.count : start(ofChild: children.count) }
+    init(root children: [Child]) { _ = addNode(children) }
 
-    func start(ofChild index: Int) -> Int { index == 0 ? 0 : Int(children[index - 1].end) }
-
-    func slot(at position: Int) -> Int {
-        if children.isEmpty { return Int(slots[position]) }
-        let index = child(holding: position)
-        return children[index].slot(at: position - start(ofChild: index))
-    }
-
-    func appendSlots(to all: inout [Int32]) {
-        all += slots
-        for child in children { child.appendSlots(to: &all) }
-    }
-
-    /// Inserts at most half a leaf of slots. Returns the later part of this node, if it had to split.
-    mutating func insert(_ new: [Int32], at position: Int, _ parents: inout Parents) -> Node? {
-        if children.isEmpty {
-            slots.insert(contentsOf: new, at: position)
-            let sibling = slots.count > Self.slotLimit ? split(&parents) : nil
-            for slot in new.prefix(max(slots.count - position, 0)) { parents.ofSlot[Int(slot)] = number }
-            return sibling
+    /// Which child holds a position, and the position within it. A position past the end gives the last child.
+    func child(holding position: Int, in node: Int) -> (index: Int, place: (number: Int, position: Int)) {
+        let children = nodes[node]
+        var index = 0
+        var position = position
+        while index < children.count - 1, position >= children[index].slotCount {
+            position -= Int(children[index].slotCount)
+            index += 1
         }
-        let index = child(holding: position)
-        let start = start(ofChild: index)
-        let sibling = children[index].insert(new, at: position - start, &parents)
-        for later in index..<children.count { children[later].end += Int32(new.count) }
-        guard var sibling else { return nil }
-        sibling.end = children[index].end
-        children[index].end -= Int32(sibling.count)
-        children.insert(sibling, at: index + 1)
-        parents.ofNode[Int(sibling.number)] = number
-        return children.count > Self.childLimit ? split(&parents) : nil
+        return (index, (Int(children[index].number), position))
     }
 
-    mutating func remove(at position: Int, _ parents: inout Parents) {
-        if children.isEmpty {
-            slots.remove(at: position)
-            return
-        }
-        let index = child(holding: position)
-        let start = start(ofChild: index)
-        children[index].remove(at: position - start, &parents)
-        for later in index..<children.count { children[later].end -= 1 }
-        if children[index].count == 0 { parents.freeNumbers.append(children.remove(at: index).number) }
+    /// The numbers of the children of these nodes, in order.
+    func numbers(inside numbers: [Int32]) -> [Int32] { numbers.flatMap { nodes[Int($0)].lazy.map(\.number) } }
+
+    /// Inserts at most half a node of children. Returns the later half of the node, if it had to split.
+    mutating func insert(_ children: [Child], at index: Int, in node: Int) -> Child? {
+        nodes[node].insert(contentsOf: children, at: index)
+        for child in children { parents.put(Int32(node), at: Int(child.number)) }
+        guard nodes[node].count > Self.childLimit else { return nil }
+        let later = Array(nodes[node].suffix(Self.childLimit / 2))
+        nodes[node] = nodes[node].dropLast(later.count)
+        return addNode(later)
     }
 
-    /// A position past the end gives the last child.
-    private func child(holding position: Int) -> Int {
-        (0..<children.count - 1).partitionPoint { children[$0].end > position }
-    }
-
-    private mutating func split(_ parents: inout Parents) -> Node {
-        let number = parents.newNumber()
-        guard children.isEmpty else {
-            defer { children.removeLast(Self.childLimit / 2) }
-            return Node(number: number, children: children.suffix(Self.childLimit / 2), &parents)
-        }
-        let sibling = Node(number: number, slots: slots.suffix(Self.slotLimit / 2))
-        slots = Array(slots.dropLast(sibling.count))
-        for slot in sibling.slots { parents.ofSlot[Int(slot)] = number }
-        return sibling
-    }
-}
-
-extension Node {
-    init(number: Int32, children: [Node], _ parents: inout Parents) {
-        self.init(number: number)
-        for var child in children {
-            child.end = Int32(count + child.count)
-            self.children.append(child)
-            parents.ofNode[Int(child.number)] = number
-        }
-    }
-}
-
-/// The number of the leaf that holds each slot, and of the branch that holds each node.
-private struct Parents {
-    /// An endless array that is zero until it is written to, so that a list of one leaf allocates nothing for it.
-    struct Table {
-        private var numbers = ChunkedArray<Int32>(leafBits: 7)
-
-        subscript(index: Int) -> Int32 {
-            get { index < numbers.count ? numbers[index] : 0 }
-            set {
-                if index >= numbers.count, newValue == 0 { return }
-                while numbers.count < index { numbers.append(0) }
-                numbers.put(newValue, at: index)
-            }
-        }
-    }
-
-    var ofSlot = Table()
-    var ofNode = Table()
-    var freeNumbers = ChunkedArray<Int32>(leafBits: 7)
-    private var highestNumber: Int32 = 0
-
-    mutating func newNumber() -> Int32 {
-        if let number = freeNumbers.popLast() { return number }
-        highestNumber += 1
-        return highestNumber
+    private mutating func addNode(_ children: [Child]) -> Child {
+        let node = freeNodes.popLast() ?? nodes.count
+        nodes.put(children, at: node)
+        for child in children { parents.put(Int32(node), at: Int(child.number)) }
+        return Child(number: Int32(node), slotCount: children.reduce(0) { $0 + $1.slotCount })
     }
 }
