@@ -50,7 +50,7 @@ extension Feature {
     }
 }
 
-/// Pushes a screen onto the stack that its sender is in. Dispatched after a `dismiss()`, it takes the sender's place.
+/// Pushes a screen onto the stack that its sender is in. Sent beside a `dismiss()`, it takes the sender's place.
 ///
 /// From outside a stack, send it through the stack's child: `store.child(\.path).dispatch(PushScreen(screen))`.
 /// The feature that holds the stack is outside it too: its middleware sends through `context.child(\.path)`.

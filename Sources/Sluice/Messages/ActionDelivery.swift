@@ -4,8 +4,12 @@ public struct ActionDelivery: Hashable, Codable, Sendable {
     public internal(set) var isBroadcast = false
     /// The depth of the highest instance that may take it. It is above zero for what a feature sent to a child.
     var top = 0
-    /// Whether the sender had ended, and another instance had taken its id.
+    /// Whether `from:` reducers were passed over, because the sender had ended and another instance had taken its id.
     var isSenderReplaced = false
+    /// The depth from which reducers were passed over, because a successor had the place of the sender's instance there.
+    var replacedDepth: Int?
+    /// For a dismissal: how many screens at the top of the stack stayed, because they were pushed while it waited.
+    var sparedScreens: Int?
     /// The features that a broadcast did not reach after all, numbered from zero, parents first.
     var skipped: [Int] = []
 

@@ -95,7 +95,7 @@ extension MiddlewareContext {
     /// The id of the sender in a scope, unless that has ended and the id now stands for another instance.
     fileprivate func livingSender<Child, ID>(in scope: Scope<State, Child, ID>) -> ID? {
         senderInstance(in: scope.erased).flatMap {
-            $0.isReplaced ? nil : Scope<State, Child, ID>.id(from: $0.id)
+            $0.hidesMessages(of: origin.sender) ? nil : Scope<State, Child, ID>.id(from: $0.id)
         }
     }
 }

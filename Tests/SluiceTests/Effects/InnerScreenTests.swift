@@ -75,4 +75,21 @@ import Testing
         store.child(Scope(each: \App.path), id: 1)?.dispatch(Tap())
         #expect(Array(store.state.path) == ["list", "home"])
     }
+
+    @Test(arguments: [true, false])
+    func `A dismissal spares a screen that is pushed while it waits, and that replays`(dismissesFirst: Bool) {
+        let app = Feature<App>.stack(\.path) {
+            Pipeline.on(event: Tap.self) { _, context in
+                if dismissesFirst { context.dismiss() }
+                context.trigger(PushScreen("home"))
+                if !dismissesFirst { context.dismiss() }
+            }
+        }
+        let start = App(path: ScreenStack(["list", "login", "help"]))
+        let tape = Office.Tape<App>()
+        let store = Store(initialState: start, feature: app <> Feature { tape })
+        store.child(Scope(each: \App.path), id: 1)?.dispatch(Tap())
+        #expect(Array(store.state.path) == ["list", "home"])
+        #expect(tape.replay(from: start, through: app) == store.state)
+    }
 }

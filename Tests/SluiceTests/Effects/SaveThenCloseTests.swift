@@ -10,12 +10,14 @@ import Testing
     }
 
     struct Close: ActionProtocol {}
+    struct Reopen: ActionProtocol {}
     struct Done: EventProtocol {}
     struct Failed: ActionProtocol {}
 
     enum Closing: CaseIterable { case dismissal, dismissalFirst, parentAction, parentEvent, afterTheEnd }
 
     nonisolated static let server = StoreDependency(live: "live")
+    let journal = Journal<String>()
     let form = Scope(optional: \App.form)
     let save = ActionStream.run { send in
         try await send.clock.sleep(for: .seconds(1))
@@ -144,6 +146,50 @@ import Testing
         store.dispatch(Tap(), to: .child(form))
         store.advance(by: .seconds(1))
         #expect(store.state.notes == ["saved"])
+    }
+
+    @Test(arguments: [true, false])
+    func `Once a sheet has reopened, only its parent hears of the save, and only if the sheet has no id`(
+        hasID: Bool
+    ) {
+        struct Draft: Identifiable, Equatable {
+            let id = 1
+            var text = ""
+        }
+        struct Desk<Sheet: Equatable>: Equatable {
+            var sheet: Sheet?
+            var notes: Notes = []
+        }
+        func notesHeard<Sheet: Equatable & Sendable>(
+            from blank: Sheet, text: WritableKeyPath<Sheet, String> & Sendable
+        ) -> Notes {
+            let sheet = Scope(optional: \Desk<Sheet>.sheet)
+            let desk = Feature<Desk<Sheet>> {
+                Reducer { (desk, _: Reopen) in desk.sheet = blank }
+                Reducer(from: sheet) { (desk, note: Note, _) in desk.notes.append(note.text) }
+                Pipeline.on(action: Note.self, from: sheet) { _, _, _ in journal.add("heard") }
+                Feature.presenting(\.sheet) {
+                    Reducer { (sheet, note: Note) in sheet[keyPath: text] = note.text }
+                    Pipeline.on(event: Tap.self) { _, context in
+                        context.run(.just(Note("saved")).delay(.seconds(1)))
+                        context.dismiss()
+                    }
+                }
+            }
+            let tape = Office.Tape<Desk<Sheet>>()
+            let store = TestStore(
+                initialState: Desk(sheet: blank), feature: desk <> Feature { tape }, strictness: .relaxed)
+            store.dispatch(Tap(), to: .child(sheet))
+            store.trigger(Reopen())
+            store.advance(by: .seconds(1))
+            #expect(store.state.sheet == blank)
+            #expect(tape.replay(from: Desk(sheet: blank), through: desk) == store.state)
+            return store.state.notes
+        }
+        // A parent that was told the id would take the save for that of the sheet which has the id now.
+        let notes = hasID ? notesHeard(from: Draft(), text: \.text) : notesHeard(from: Form(), text: \.text)
+        #expect(notes == (hasID ? [] : ["saved"]))
+        #expect(journal.entries == (hasID ? [] : ["heard"]))
     }
 
     @Test func `A save reads the last state of a screen that has replaced itself`() {

@@ -157,7 +157,8 @@ final class Engine {
     /// The thread that is running a round, or zero. A caller that is off the actor reads it too.
     private let busyThread = Atomic<UInt>(0)
     @exclusivity(unchecked) private var firstIDOfRound: Cause.ID = 0
-    @exclusivity(unchecked) private var lastID: Cause.ID = 0
+    /// The highest number that a message or an effect has been given.
+    @exclusivity(unchecked) private(set) var lastID: Cause.ID = 0
     @exclusivity(unchecked) private var latestEvent: (id: Cause.ID, event: any EventProtocol)?
     @exclusivity(unchecked) private var latestSource: MessageSource?
     /// Whether the round has left anything for `clearLeftovers`.

@@ -28,7 +28,7 @@ final class Reduction {
     private let root: Pinned<Instance>
     private let state: Pinned<StateStorage>
     private let isMonitored: Bool
-    private let isUnanswerableDismissal: Bool
+    private let isDismissal: Bool
     /// What the reducers may write in each anchor from the sender's up to the root.
     private let written: [[ByteRange]]
     /// Whether the sender is part of the root's own state, and no reducer can begin or end an instance.
@@ -39,11 +39,11 @@ final class Reduction {
     init(
         _ reducers: [RoutePlanner.Candidate], type: Any.Type, interest: MonitorInterest, from sender: Instance
     ) {
-        let removal = type == DismissalAction.self ? Self.removal(of: sender) : nil
+        isDismissal = type == DismissalAction.self
         var steps = reducers.compactMap { line in
             line.reducer.map { Step($0, in: sender.ancestor(at: line.depth), sourceDepth: line.sourceDepth) }
         }
-        if let removal { steps.append(removal) }
+        if isDismissal, let removal = Self.removal(of: sender) { steps.append(removal) }
         let anchors = sender.lineage.filter(\.isAnchor)
         written = anchors.indices.map { index in
             steps.compactMap { step in
@@ -56,7 +56,6 @@ final class Reduction {
         root = Pinned(anchors[anchors.count - 1])
         state = Pinned(sender.engine.state)
         isMonitored = interest == .reducing
-        isUnanswerableDismissal = type == DismissalAction.self && removal == nil
     }
 
     /// The store's own reducer of a ``DismissalAction``.
@@ -66,7 +65,9 @@ final class Reduction {
         else { return nil }
         let line = ReducerLine(of: DismissalAction.self, from: nil, at: CallSite()) {
             [remove = ActorBound(remove)] storage, _, member in
-            if let member, member.isAlive { remove.value(storage, member.id) }
+            if let member = member as? Member, member.isAlive {
+                remove.value(storage, member.id, member.sparedScreens ?? 0)
+            }
         }
         return Step(PlacedReducer(line, at: member.place.scope.part), in: parent, sourceDepth: member.depth)
     }
@@ -109,7 +110,9 @@ final class Reduction {
         let isSenderReplaced =
             engine.replayed?.isSenderReplaced
             ?? (!sender.isAlive
-                && steps.objects.contains { $0.sourceDepth.map(sender.ancestor)?.isReplaced == true })
+                && steps.objects.contains {
+                    $0.sourceDepth.map(sender.ancestor)?.hidesMessages(of: sender) == true
+                })
         var changes = InstanceChanges()
         if isMonitored {
             monitoring(action, from: sender, isSenderReplaced: isSenderReplaced) {
@@ -127,7 +130,7 @@ final class Reduction {
         } else {
             Subscriber.notify(rootSubscribers.objects, and: scoped)
         }
-        if isUnanswerableDismissal {
+        if isDismissal && sender.dismissible == nil {
             engine.issues.report(.nothingToDismiss(at: sender.address, cause: engine.current))
         }
     }
@@ -136,9 +139,13 @@ final class Reduction {
         _ action: any ActionProtocol, from sender: Instance, isSenderReplaced: Bool,
         _ changes: inout InstanceChanges
     ) {
+        // A replay knows the sender only by its address, where it finds the successor.
+        let replacedDepth = sender.engine.replayed?.replacedDepth ?? .max
         steps.walk { step in
             let anchor = sender.ancestor(at: step.anchorDepth)
-            guard anchor.isAlive, step.sourceDepth == nil || !isSenderReplaced else { return }
+            guard anchor.isAlive, step.anchorDepth < replacedDepth,
+                step.sourceDepth == nil || !isSenderReplaced
+            else { return }
             let groups =
                 step.anchorDepth == 0 ? step.rootGroups : anchor.groups(overlapping: step.reducer.part.range)
             let source = step.sourceDepth.map(sender.ancestor)
@@ -152,11 +159,19 @@ final class Reduction {
     ) {
         var record = sender.engine.router.record(of: action, kind: .action, from: sender)
         record.delivery.isSenderReplaced = isSenderReplaced
+        if !sender.isAlive { record.delivery.replacedDepth = replacedDepth(of: sender) }
+        if isDismissal { record.delivery.sparedScreens = sender.dismissible?.sparedScreens }
         sender.tellMonitors { $0.willReduce(record, from: sender) }
         // A monitor can read a scope for the first time, which adds a group.
         refresh(for: sender)
         reduce()
         sender.tellMonitors { $0.didReduce(record, from: sender) }
+    }
+
+    /// The depth of the highest instance of an ended sender that has a successor, if that has any of the reducers.
+    private func replacedDepth(of sender: Instance) -> Int? {
+        guard let depth = sender.lineage.reversed().first(where: \.isReplaced)?.depth else { return nil }
+        return steps.objects.contains { $0.anchorDepth >= depth } ? depth : nil
     }
 
     /// The subscribers beneath the root that can have something new to see.
@@ -186,7 +201,7 @@ final class Reduction {
             step.rootGroups = root.groups(overlapping: step.reducer.part.range)
         }
         isSimple =
-            written.count == 1 && !isUnanswerableDismissal && steps.objects.allSatisfy(\.rootGroups.isEmpty)
+            written.count == 1 && !isDismissal && steps.objects.allSatisfy(\.rootGroups.isEmpty)
         rootVersion = root.subscribers.version
     }
 }

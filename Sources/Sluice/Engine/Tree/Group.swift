@@ -38,6 +38,8 @@ final class Group: Mount {
     /// The instance of an optional or a case.
     var only: Member? { members.first?.value }
 
+    func count(where isCounted: (Member) -> Bool) -> Int { members.values.count(where: isCounted) }
+
     override var instances: [Instance] {
         if ordered == nil {
             readContainer { ordered = container.uniqueIDs(in: $0).compactMap { members[$0] } }

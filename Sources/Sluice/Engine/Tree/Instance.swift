@@ -69,6 +69,13 @@ protocol InstanceEffects: AnyObject {
     /// Called when an anchor gets a subscriber or a scope, which a reducer of its parent could affect.
     func needsToHearOfEdits() {}
 
+    /// Whether `from:` must not hear `sender`, at or beneath it, since a handler would take its id for its successor's.
+    ///
+    /// A screen with no id has no id to mistake, so a save that it left running is still heard.
+    final func hidesMessages(of sender: Instance) -> Bool {
+        isReplaced && (id.base != nil || sender.remainingEffects == nil)
+    }
+
     /// Whether messages can be sent from it. Every way in from users' code asks this, so it checks the actor too.
     @inline(__always) final func isReachable() -> Bool { engine.checkActor() && isAlive }
 
@@ -80,7 +87,7 @@ protocol InstanceEffects: AnyObject {
     }
 
     /// The instance that its `dismiss` removes.
-    final var dismissible: Instance? { lineage.first { $0.place.scope.container?.remove != nil } }
+    final var dismissible: Member? { lineage.first { $0.place.scope.container?.remove != nil } as? Member }
 
     /// Of the instances from this one up to `listener`, the highest that lies in a scope of that listener.
     final func ancestor(in scope: AnyScope, beneath listener: Instance) -> Instance? {

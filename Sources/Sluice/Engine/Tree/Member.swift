@@ -3,6 +3,8 @@ final class Member: Instance {
     /// Nil for one that had ended before it was made, as the rows of a closing screen have.
     let group: Group?
     @exclusivity(unchecked) var key: RowID
+    /// The number of the last message to have been sent when it began.
+    let lastSentBefore: Cause.ID
     /// Where in its collection it was last seen: a hint that saves searching for its id.
     @exclusivity(unchecked) var position = 0
     /// Each case of an enum has a container of its own, and only that one can write the payload back.
@@ -24,6 +26,7 @@ final class Member: Instance {
         self.key = key
         self.container = container
         self.group = group
+        lastSentBefore = parent.engine.lastID
         super.init(at: place, beneath: parent, in: parent.engine)
     }
 
@@ -41,6 +44,15 @@ final class Member: Instance {
                 read(in: storage, body),
                 "Sluice: the state of \(place.name) was changed by something other than a reducer.")
         }
+    }
+
+    /// For a screen of a stack that is being dismissed: how many screens have been pushed since that was asked for.
+    var sparedScreens: Int? {
+        if let replayed = engine.replayed { return replayed.sparedScreens }
+        guard container.kind == .stack, let cause = engine.current, let group else { return nil }
+        let request = cause.parentType == DismissEvent.self ? cause.parent ?? cause.id : cause.id
+        let count = group.count { $0.lastSentBefore >= request }
+        return count > 0 ? count : nil
     }
 
     /// If no child has its id, it has changed its own id, and is the child at its position.

@@ -29,8 +29,12 @@ public struct ScreenStack<Screen> {
     public mutating func pop() { _ = entries.popLast() }
 
     /// Removes the screen with this id and all above it. It does nothing if that screen has already gone.
-    public mutating func pop(from id: Int) {
-        if let position = position(of: id) { entries.removeSubrange(position...) }
+    public mutating func pop(from id: Int) { pop(from: id, sparing: 0) }
+
+    /// The same, but for a number of screens at the top.
+    @usableFromInline mutating func pop(from id: Int, sparing spared: Int) {
+        guard let position = position(of: id) else { return }
+        entries[position...] = entries[(position + 1)...].suffix(Swift.max(spared, 0))
     }
 
     /// Removes every screen and pushes these, as a deep link does.

@@ -28,7 +28,7 @@
     /// Tells it from other containers over the same part of the state, and ends its name.
     @usableFromInline var label: String?
     /// Nil for a case of an enum that is not optional, which has no value to fall back to.
-    @usableFromInline var remove: ((UnsafeMutableRawPointer, RowID) -> Void)?
+    @usableFromInline var remove: ((UnsafeMutableRawPointer, RowID, _ sparedScreens: Int) -> Void)?
     /// Nil, or gives nil, where only a look at every id can tell. With no `edited`, any child may have been.
     @usableFromInline var changes: ((_ old: UnsafeRawPointer, _ new: UnsafeRawPointer) -> Changes?)?
     /// Puts ids into the order that users see, if `ids` has another.

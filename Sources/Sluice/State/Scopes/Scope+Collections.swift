@@ -49,8 +49,8 @@ extension Scope {
             withUnsafeMutablePointer(to: &children.pointee.values[index]) { body($0) }
             return nil
         }
-        container.remove = {
-            if let id = $1.value(as: ID.self) { $0.typed(as: Children.self).pointee[id] = nil }
+        container.remove = { storage, id, _ in
+            if let id = id.value(as: ID.self) { storage.typed(as: Children.self).pointee[id] = nil }
         }
         container.changes = {
             let new = $1.value(as: Children.self)
@@ -95,7 +95,7 @@ extension Scope {
                 return row.pointee.id == oldID ? nil : RowID(row.pointee.id)
             }
         }
-        container.remove = { storage, id in
+        container.remove = { storage, id, _ in
             let rows = storage.typed(as: Rows.self)
             if let index = index(of: id, in: rows.pointee, near: 0) { rows.pointee.remove(at: index) }
         }
@@ -104,7 +104,9 @@ extension Scope {
 }
 
 extension Scope where ID == Int {
-    /// A scope with an instance for each screen of a stack. Dismissing one also pops those above it.
+    /// A scope with an instance for each screen of a stack.
+    ///
+    /// Dismissing one also pops those that were above it when that was asked for. A screen pushed since then stays.
     @inlinable public init(each keyPath: WritableKeyPath<Parent, ScreenStack<Child>> & Sendable) {
         typealias Stack = ScreenStack<Child>
         let container = Container(.stack, of: Child.self, idType: Int.self) {
@@ -123,7 +125,7 @@ extension Scope where ID == Int {
             return nil
         }
         container.remove = {
-            if let id = $1.value(as: Int.self) { $0.typed(as: Stack.self).pointee.pop(from: id) }
+            if let id = $1.value(as: Int.self) { $0.typed(as: Stack.self).pointee.pop(from: id, sparing: $2) }
         }
         container.label = "screen"
         self.init(keyPath, container: container)

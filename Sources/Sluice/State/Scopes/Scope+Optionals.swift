@@ -9,7 +9,7 @@ extension Scope where ID == OptionalID {
         } modify: { storage, body in
             if hasValue(storage) { body(storage) }
         }
-        container.remove = { storage, _ in storage.typed(as: Child?.self).pointee = nil }
+        container.remove = { storage, _, _ in storage.typed(as: Child?.self).pointee = nil }
         self.init(keyPath, container: container)
     }
 
@@ -82,7 +82,7 @@ extension Scope where ID == OptionalID {
             storage.typed(as: Enum.self).initialize(to: embed(child))
         }
         if let optional = Enum.self as? any ExpressibleByNilLiteral.Type {
-            container.remove = { storage, _ in
+            container.remove = { storage, _, _ in
                 storage.typed(as: Enum.self).pointee = optional.init(nilLiteral: ()) as! Enum
             }
         }
