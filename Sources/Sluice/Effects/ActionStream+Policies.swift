@@ -85,7 +85,7 @@ extension ActionStream {
         let retries = Retries(
             times: times, firstWait: delay, multiplier: multiplier, longestWait: maxDelay, jitter: jitter,
             resetAfter: resetAfter, shouldRetry: shouldRetry)
-        return ActionStream(.retrying(self, retries))
+        return ActionStream(.recovering(self, .retry(retries)))
     }
 
     private func keyed(_ id: some Hashable & Sendable, _ admission: Admission) -> ActionStream {

@@ -30,8 +30,7 @@ public struct ActionStream: Sendable {
         /// Its deadline is fixed when it begins, not when its task gets to run.
         case sleep(Duration)
         case list(StreamList)
-        indirect case catching(ActionStream, Recovery)
-        indirect case retrying(ActionStream, Retries)
+        indirect case recovering(ActionStream, Recovery)
         indirect case timed(ActionStream, Duration)
         indirect case keyed(ActionStream, EffectID, Admission)
         indirect case throttled(ActionStream, EffectID, Duration, ThrottleEdges)
@@ -48,6 +47,7 @@ public struct ActionStream: Sendable {
     enum Recovery: Sendable {
         case report(@Sendable (any Error) -> any ActionProtocol)
         case goOn(@Sendable (any Error) -> ActionStream)
+        case retry(Retries)
     }
 
     let node: Node
@@ -114,7 +114,7 @@ public struct ActionStream: Sendable {
 
     /// Turns an error into an action. Logs, metrics, traces and recordings still count the run as failed.
     public func `catch`(_ action: @escaping @Sendable (any Error) -> any ActionProtocol) -> ActionStream {
-        ActionStream(.catching(self, .report(action)))
+        ActionStream(.recovering(self, .report(action)))
     }
 
     /// Goes on with another stream after an error. Return ``empty`` to ignore it.
@@ -123,7 +123,7 @@ public struct ActionStream: Sendable {
     /// its own stream inside a `retry` or another `catch` keeps a little memory for each attempt.
     @_disfavoredOverload
     public func `catch`(_ stream: @escaping @Sendable (any Error) -> ActionStream) -> ActionStream {
-        ActionStream(.catching(self, .goOn(stream)))
+        ActionStream(.recovering(self, .goOn(stream)))
     }
 
     /// Goes on with a body after an error, for a recovery that needs a dependency or shared state.
@@ -131,14 +131,14 @@ public struct ActionStream: Sendable {
     public func `catch`(
         _ body: nonisolated(nonsending) @escaping @Sendable (any Error, Send) async throws -> Void
     ) -> ActionStream {
-        ActionStream(.catching(self, .goOn { error in .run { send in try await body(error, send) } }))
+        ActionStream(.recovering(self, .goOn { error in .run { send in try await body(error, send) } }))
     }
 
     /// The id of the outermost policy, if the stream has one. It may be the user's data, so treat it as a payload.
     public var id: AnyHashable? {
         switch node {
         case .keyed(_, let id, _), .throttled(_, let id, _, _), .cancel(let id): id.base
-        case .catching(let stream, _), .retrying(let stream, _): stream.id
+        case .recovering(let stream, _): stream.id
         case .shared(_, let key, _): key.id.base
         default: nil
         }
@@ -148,7 +148,7 @@ public struct ActionStream: Sendable {
     var coveringIDs: [EffectID] {
         switch node {
         case .keyed(let stream, let id, _), .throttled(let stream, let id, _, _): [id] + stream.coveringIDs
-        case .catching(let stream, _), .retrying(let stream, _), .timed(let stream, _): stream.coveringIDs
+        case .recovering(let stream, _), .timed(let stream, _): stream.coveringIDs
         default: []
         }
     }

@@ -1,46 +1,38 @@
 /// Everything in one instance that has one id, and the queue of those that wait their turn.
 final class EffectGroup {
-    /// By the order of joining. A job stays until what it sent has been handled, so that a cancel still reaches that.
-    private var members: [Int: KeyedJob] = [:]
+    /// A job stays until what it sent has been handled, so that a cancel still reaches that.
+    private var members = Roster<KeyedJob>()
     /// How many members have yet to end.
     var unfinished = 0
-    private var joined = 0
     /// Tickets rather than jobs, so that one that is cancelled is freed without first reaching the front.
-    private var waiting = Queue<Int>()
+    private var waiting = Queue<UInt64>()
     private var turnsTaken = 0
     private var isHeld = false
 
     var isEmpty: Bool { members.isEmpty }
 
-    func join(_ job: KeyedJob) -> Int {
-        joined += 1
+    /// Returns the job's ticket.
+    func join(_ job: KeyedJob) -> UInt64 {
         unfinished += 1
-        members[joined] = job
-        return joined
+        return members.add(job)
     }
 
-    func leave(_ ticket: Int) {
-        members[ticket] = nil
-        // Going through a dictionary costs its capacity, which a burst leaves large.
-        if members.capacity > 64 && members.count < members.capacity / 16 {
-            members = members.filter { _ in true }
-        }
-    }
+    func leave(_ ticket: UInt64) { members.remove(ticket) }
 
     /// Cancels members oldest first, and lets none that waits, here or in another group, start in between.
     func cancel(where isChosen: (KeyedJob) -> Bool) {
-        let chosen = members.filter { isChosen($0.value) }.sorted { $0.key < $1.key }
+        let chosen = members.all.filter(isChosen)
         let wasHeld = exchange(&isHeld, with: true)
-        for (_, job) in chosen { job.markCancelled() }
-        for (ticket, job) in chosen {
-            leave(ticket)
+        for job in chosen { job.markCancelled() }
+        for job in chosen {
+            leave(job.ticket)
             job.cancel()
         }
         isHeld = wasHeld
         giveTurns()
     }
 
-    func wait(_ ticket: Int) {
+    func wait(_ ticket: UInt64) {
         waiting.push(ticket)
         giveTurns()
     }

@@ -36,8 +36,7 @@ class Job: MessageSource {
                 .sleep(until: run.instance.engine.clock.now.advanced(by: duration)), run: run, parent: parent)
         case .list(let list) where list.kind == .merge: MergeJob(list.flattened, run: run, parent: parent)
         case .list(let list): ConcatJob(list.flattened, run: run, parent: parent)
-        case .catching(let stream, let recovery): CatchJob(stream, recovery, run: run, parent: parent)
-        case .retrying(let stream, let retries): RetryJob(stream, retries, run: run, parent: parent)
+        case .recovering(let stream, let recovery): RecoveryJob(stream, recovery, run: run, parent: parent)
         case .timed(let stream, let limit): TimeoutJob.make(stream, limit: limit, run: run, parent: parent)
         case .keyed(let stream, let id, let admission):
             KeyedJob(stream, id, admission, run: run, parent: parent)

@@ -13,7 +13,9 @@ class KeyedJob: WrappingJob {
     final let id: EffectID
     private let stream: ActionStream
     private let admission: Admission
-    private var membership: (group: EffectGroup, ticket: Int)?
+    private var group: EffectGroup?
+    /// What its group knows it by.
+    private(set) final var ticket: UInt64 = 0
     private var hasTurn = false
 
     init(_ stream: ActionStream, _ id: EffectID, _ admission: Admission, run: Run, parent: Job?) {
@@ -27,8 +29,8 @@ class KeyedJob: WrappingJob {
 
     override func begin() {
         let group = run.instance.effectTable.group(for: id)
-        let ticket = group.join(self)
-        membership = (group, ticket)
+        self.group = group
+        ticket = group.join(self)
         switch admission {
         case .always: break
         case .replacing: group.cancel { !isWithin($0) }
@@ -54,7 +56,7 @@ class KeyedJob: WrappingJob {
     }
 
     override func stop() {
-        membership?.group.unfinished -= 1
+        group?.unfinished -= 1
         super.stop()
     }
 
@@ -65,9 +67,9 @@ class KeyedJob: WrappingJob {
 
     /// The next in line starts only now, so that what this one's failure sends comes before what that one does.
     override func didEnd() {
-        guard let (group, ticket) = membership.take() else { return }
+        guard let group = group.take() else { return }
         if hasTurn { endTurn(in: group) } else { group.giveTurns() }
-        afterDelivery { [table = run.instance.effectTable, id] in
+        afterDelivery { [table = run.instance.effectTable, id, ticket] in
             group.leave(ticket)
             if group.isEmpty { table.removeGroup(group, for: id) }
         }

@@ -34,20 +34,17 @@ final class Run {
     private let isFromStart: Bool
     let isFromOutside: Bool
     private var workCount: Int16 = 0
-    /// Its place in the ``EffectTable`` of its home, if it did not end at once.
-    var slot: Int?
     private var job: Job?
-    private var isInBackground = false
+    private let isInBackground: Bool
     /// The first error that a `catch` turned into an action.
     var caughtError: (any Error)?
     /// Whose task-local values and priority its bodies get, once it has had to wait for another caller.
     private(set) var caller: CallerContext?
     private var gate: Gate?
 
-    private init(
-        _ stream: ActionStream, in instance: Instance, reach: Reach, cause: Cause?,
-        event: (any EventProtocol)?,
-        site: CallSite
+    @discardableResult init(
+        starting stream: ActionStream, in instance: Instance, reach: Reach, cause: Cause?,
+        event: (any EventProtocol)?, site: CallSite, isInBackground: Bool = false
     ) {
         id = instance.engine.nextID()
         self.stream = stream
@@ -58,19 +55,10 @@ final class Run {
         self.cause = cause
         self.site = site
         self.reach = reach
+        self.isInBackground = isInBackground
         originalEvent = event ?? instance.engine.originalEvent(of: cause)
-    }
-
-    static func start(
-        _ stream: ActionStream, in instance: Instance, reach: Reach, cause: Cause?,
-        event: (any EventProtocol)?,
-        site: CallSite, isInBackground: Bool = false
-    ) -> Run {
-        let run = Run(stream, in: instance, reach: reach, cause: cause, event: event, site: site)
-        run.isInBackground = isInBackground
-        if !instance.isAlive { run.moveToRoot() }
-        instance.engine.round(run.begin)
-        return run
+        if !instance.isAlive { moveToRoot() }
+        instance.engine.round(begin)
     }
 
     var awaitedChain: Cause.ID? { isInBackground ? nil : cause?.root }
@@ -108,13 +96,13 @@ final class Run {
         let engine = instance.engine
         engine.lastRunID = id
         if cause != nil { engine.router.noteAnswer() }
-        engine.existingWaiters?.runBegan(self)
-        instance.existingEffects?.removePastWindows(on: engine.clock)
+        engine.noteStart(of: self)
+        instance.existingEffects?.windows.removePast(on: engine.clock)
         tellMonitors { $0.effectDidStart($1, $2) }
         let job = Job.make(stream, run: self, parent: nil)
         self.job = job
         job.begin()
-        if !isOver { home.effectTable.add(self) }
+        if !isOver { home.effectTable.runs[id] = self }
     }
 
     /// Called when its instance ends. It goes on, and returns true, if it answers the event that has ended the instance.
@@ -122,9 +110,9 @@ final class Run {
         guard instance.depth > 0, !isFromStart, !isInBackground, instance.engine.isOpen,
             instance.engine.isAnsweringEvent(cause) || isDismissedWithIt
         else { return false }
-        home.effectTable.remove(self)
+        home.effectTable.runs.remove(id)
         moveToRoot()
-        home.effectTable.add(self)
+        home.effectTable.runs[id] = self
         return true
     }
 
@@ -192,7 +180,7 @@ final class Run {
         isOver = true
         self.job = nil
         caller = nil
-        if slot != nil { home.effectTable.remove(self) }
+        home.existingEffects?.runs.remove(id)
         if case .failed(let error) = outcome {
             // The run sends this, and not the body that threw.
             job.workNumber = 0
@@ -205,7 +193,7 @@ final class Run {
             instance.remainingEffects? -= 1
             engine.whenIdle(instance.release)
         }
-        engine.existingWaiters?.runEnded(self)
+        engine.noteEnd(of: self)
         gate?.open()
     }
 }

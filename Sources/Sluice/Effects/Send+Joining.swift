@@ -20,27 +20,26 @@ extension Send {
         id: some Hashable & Sendable, mustFinish: Bool = false, fileID: StaticString = #fileID,
         line: UInt = #line, _ work: nonisolated(nonsending) @escaping @Sendable (Send) async throws -> Value
     ) async throws -> Value {
-        try await join(
-            SharedJob.Key(id: EffectID(id)), mustFinish: mustFinish,
-            site: CallSite(fileID: fileID, line: line),
-            on: actor, owner: { $0 }, work: work)
+        let site = CallSite(fileID: fileID, line: line)
+        return try await join(id, within: nil, mustFinish: mustFinish, site: site, on: actor, work)
     }
 
-    /// `owner` gives the instance that the work runs in, from the caller's.
+    /// The work runs in the instance that provides for `provided`, or else in the caller's.
     func join<Value: Sendable>(
-        _ key: SharedJob.Key, mustFinish: Bool, site: CallSite, on actor: isolated any Actor,
-        owner: @Sendable (Instance) -> Instance,
-        work: nonisolated(nonsending) @escaping @Sendable (Send) async throws -> Value
+        _ id: some Hashable & Sendable, within provided: ProviderKey?, mustFinish: Bool, site: CallSite,
+        on actor: isolated any Actor,
+        _ work: nonisolated(nonsending) @escaping @Sendable (Send) async throws -> Value
     ) async throws -> Value {
         let caller = job.value
         guard caller.isWanted, !Task.isCancelled else { throw CancellationError() }
-        let owner = owner(caller.run.instance)
+        let key = SharedJob.Key(id: EffectID(id), dependency: provided.map(ObjectIdentifier.init))
+        let owner = provided.map(caller.run.instance.providers.owner) ?? caller.run.instance
         let joiner = Joiner(caller)
         caller.engine.round {
             if owner.effectTable.shared[key] == nil {
                 let body = ActionStream.run { send in await send.keep(try await work(send), on: send.actor) }
-                _ = Run.start(
-                    ActionStream(.shared(body, key, Value.self)), in: owner,
+                Run(
+                    starting: ActionStream(.shared(body, key, Value.self)), in: owner,
                     reach: owner === caller.run.instance ? caller.run.reach : Reach(), cause: nil,
                     event: caller.run.originalEvent, site: site)
             }

@@ -6,7 +6,7 @@ class SendingJob: Job, Recipient {
     private static let sendsBetweenYields = 1_024
 
     /// Its calls of `joining` that are still waiting.
-    final var joiners: [UInt64: Joiner] = [:]
+    final var joiners = Roster<Joiner>()
     private var sends = 0
     private let madeInbox = Atomic(false)
 
@@ -18,8 +18,7 @@ class SendingJob: Job, Recipient {
     }
 
     override func stop() {
-        if joiners.isEmpty { return }
-        for (_, joiner) in joiners.sorted(by: { $0.key < $1.key }) { joiner.leave() }
+        for joiner in joiners.all { joiner.leave() }
     }
 
     final var hasInbox: Bool { madeInbox.load(ordering: .acquiring) }

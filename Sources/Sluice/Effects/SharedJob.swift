@@ -14,7 +14,7 @@ final class Joiner {
 
     /// Ends the wait, and cancels the work if nobody else wants it.
     func leave() {
-        caller.joiners[number] = nil
+        caller.joiners.remove(number)
         work.take()?.remove(self)
         gate.open()
     }
@@ -32,7 +32,7 @@ final class SharedJob: WrappingJob {
     private let body: ActionStream
     private let key: Key
     private let valueType: Any.Type
-    private var joiners: [UInt64: Joiner] = [:]
+    private var joiners = Roster<Joiner>()
     private var mustFinish = false
     private var result: Result<any Sendable, any Error>?
 
@@ -76,11 +76,11 @@ final class SharedJob: WrappingJob {
     /// Whether `job` is this work, or work that it has joined, directly or through other work.
     private func isWaiting(for job: SendingJob) -> Bool {
         guard let work = job.parent as? SharedJob else { return false }
-        return work === self || work.joiners.values.contains { isWaiting(for: $0.caller) }
+        return work === self || work.joiners.all.contains { isWaiting(for: $0.caller) }
     }
 
     fileprivate func remove(_ joiner: Joiner) {
-        joiners[joiner.number] = nil
+        joiners.remove(joiner.number)
         if joiners.isEmpty && !mustFinish && !isOver { run.cancel() }
     }
 
@@ -98,7 +98,7 @@ final class SharedJob: WrappingJob {
     override func stop() {
         run.instance.effectTable.shared[key] = nil
         super.stop()
-        for (_, joiner) in joiners.sorted(by: { $0.key < $1.key }) {
+        for joiner in joiners.all {
             joiner.result = result
             joiner.leave()
         }

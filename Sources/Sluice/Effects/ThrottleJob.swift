@@ -30,7 +30,7 @@ final class ThrottleJob: KeyedJob {
 
     private func throttle(_ message: EffectMessage, from source: Job) {
         let now = now
-        let window = run.instance.effectTable.window(for: id, now: now)
+        let window = run.instance.effectTable.windows.window(for: id, now: now)
         let holder = window.holder
         if now >= window.end {
             window.end = now.advanced(by: length)
@@ -84,7 +84,7 @@ final class ThrottleJob: KeyedJob {
 
     override func stop() {
         releaseMessage()
-        run.instance.existingEffects?.windows?.removeWhenPast(id)
+        run.instance.existingEffects?.windows.removeWhenPast(id)
         super.stop()
     }
 }

@@ -9,13 +9,11 @@ final class ThrottleWindow {
 }
 
 /// The windows of one instance. A window outlives the run that opened it and has no timer, so later runs remove it.
-final class ThrottleWindows {
+struct ThrottleWindows: ~Copyable {
     private var windows: [EffectID: ThrottleWindow] = [:]
     private var leftOver = Queue<(id: EffectID, window: ThrottleWindow)>()
 
-    var isEmpty: Bool { windows.isEmpty }
-
-    func window(for id: EffectID, now: StoreClock.Instant) -> ThrottleWindow {
+    mutating func window(for id: EffectID, now: StoreClock.Instant) -> ThrottleWindow {
         if let window = windows[id] { return window }
         let window = ThrottleWindow(end: now)
         windows[id] = window
@@ -23,13 +21,15 @@ final class ThrottleWindows {
     }
 
     /// Called when a throttle with this id ends.
-    func removeWhenPast(_ id: EffectID) {
+    mutating func removeWhenPast(_ id: EffectID) {
         guard let window = windows[id], !exchange(&window.isLeftOver, with: true) else { return }
         leftOver.push((id, window))
     }
 
     /// Stops at the first window that is still open and moves it to the back, so that no run looks at them all.
-    func removePast(now: StoreClock.Instant) {
+    mutating func removePast(on clock: StoreClock) {
+        if leftOver.isEmpty { return }
+        let now = clock.now
         while !leftOver.isEmpty {
             let (id, window) = leftOver.removeFirst()
             if window.end > now { return leftOver.push((id, window)) }
@@ -37,5 +37,6 @@ final class ThrottleWindows {
             window.isLeftOver = false
             if window.holder == nil { windows[id] = nil }
         }
+        if windows.isEmpty { self = ThrottleWindows() }
     }
 }

@@ -66,7 +66,9 @@ extension Pipeline {
     /// This middleware, with leave to use the live value of a dependency in a test.
     public func allowingLive<Value>(_ dependency: StoreDependency<Value>) -> Pipeline {
         providing { _ in
-            Provision(key: dependency.key, content: .permissionToBeLive, identity: 0, site: CallSite())
+            Provision(
+                key: dependency.key.permissionToBeLive, content: .dependency(true), identity: true,
+                site: CallSite())
         }
     }
 

@@ -9,15 +9,11 @@ extension Send {
     @discardableResult
     public nonisolated(nonsending) func joining<Dependency, Value: Sendable>(
         id: some Hashable & Sendable, within dependency: StoreDependency<Dependency>,
-        mustFinish: Bool = false,
-        fileID: StaticString = #fileID, line: UInt = #line,
+        mustFinish: Bool = false, fileID: StaticString = #fileID, line: UInt = #line,
         _ work: nonisolated(nonsending) @escaping @Sendable (Send) async throws -> Value
     ) async throws -> Value {
-        try await join(
-            SharedJob.Key(id: EffectID(id), dependency: ObjectIdentifier(dependency.key)),
-            mustFinish: mustFinish,
-            site: CallSite(fileID: fileID, line: line), on: actor, owner: { dependency.provider(for: $0) },
-            work: work)
+        let site = CallSite(fileID: fileID, line: line)
+        return try await join(id, within: dependency.key, mustFinish: mustFinish, site: site, on: actor, work)
     }
 
     /// The same, where the work is an effect of the owner of shared state, and ends with that owner.
@@ -29,10 +25,7 @@ extension Send {
         fileID: StaticString = #fileID, line: UInt = #line,
         _ work: nonisolated(nonsending) @escaping @Sendable (Send) async throws -> Value
     ) async throws -> Value {
-        try await join(
-            SharedJob.Key(id: EffectID(id), dependency: ObjectIdentifier(shared.key)), mustFinish: mustFinish,
-            site: CallSite(fileID: fileID, line: line), on: actor,
-            owner: { $0.providers.owner(of: shared.key) },
-            work: work)
+        let site = CallSite(fileID: fileID, line: line)
+        return try await join(id, within: shared.key, mustFinish: mustFinish, site: site, on: actor, work)
     }
 }

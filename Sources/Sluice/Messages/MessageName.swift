@@ -35,32 +35,11 @@ public struct MessageName: Hashable, Sendable, CustomStringConvertible {
 
     /// `String(describing:)` calls every feature's action `Action`, and `String(reflecting:)` adds modules.
     private static func spell(_ type: Any.Type) -> String {
-        var (name, word, isAtModule) = ("", "", true)
-        for character in withoutContexts(String(reflecting: type)) {
-            if character == "." {
-                if !isAtModule { name += word + "." }
-                (word, isAtModule) = ("", false)
-            } else if "<>(), ".contains(character) {
-                name += word + String(character)
-                (word, isAtModule) = ("", character != ">")
-            } else {
-                word.append(character)
-            }
-        }
-        return name + word
+        let name = String(reflecting: type)
+        return patterns.withLock { name.replacing($0.context, with: "").replacing($0.module) { $0.1 } }
     }
 
     /// The context of a private type holds an address, which changes from run to run.
-    private static func withoutContexts(_ name: String) -> String {
-        var name = name
-        for opening in ["(unknown context at ", "(extension in "] {
-            while let start = name.firstRange(of: opening),
-                let end = name[start.upperBound...].firstIndex(of: ")")
-            {
-                let next = name.index(end, offsetBy: 2, limitedBy: name.endIndex) ?? name.endIndex
-                name.removeSubrange(start.lowerBound..<next)
-            }
-        }
-        return name
-    }
+    private static let patterns = Locked(
+        (context: /\((?:unknown context at|extension in) [^)]*\).?/, module: /(^|[<(), ])[^.<>(), ]*\./))
 }

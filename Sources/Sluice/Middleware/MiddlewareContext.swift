@@ -168,11 +168,10 @@ public struct MiddlewareContext<State>: EventHandler, ActionHandler, StateProvid
             instance.isAlive || isInBackground
                 || (engine.isInThisRound(instance.endedBy) && engine.isAnsweringEvent(parent))
         else { return EffectHandle(run: nil) }
-        return EffectHandle(
-            run: Run.start(
-                stream, in: instance, reach: reader.reach, cause: parent, event: event, site: site,
-                isInBackground: isInBackground)
-        )
+        let run = Run(
+            starting: stream, in: instance, reach: reader.reach, cause: parent, event: event, site: site,
+            isInBackground: isInBackground)
+        return EffectHandle(run: run)
     }
 
     /// The way into this instance from other threads. What is sent through it has this context's message as its parent.
@@ -196,10 +195,8 @@ public struct MiddlewareContext<State>: EventHandler, ActionHandler, StateProvid
 
     /// Whether a `dispatchAndWait` may be waiting for what is run now. A test store may wait for any chain.
     public var isAwaited: Bool {
-        let engine = instance.engine
-        return parent.map {
-            engine.issues.untakenPolicy == .always || engine.existingWaiters?.waits(for: $0.root) == true
-        } ?? false
+        guard let chain = parent?.root else { return false }
+        return instance.engine.issues.isUnderTest || instance.engine.waiter(forChain: chain) != nil
     }
 
     // MARK: Misuse

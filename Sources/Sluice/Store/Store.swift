@@ -98,11 +98,11 @@ public final class Store<State>: StoreProtocol, ViewFacingStore, ActionHandler {
     public var chainLimits: ChainLimits {
         get {
             engine.checkActor()
-            return engine.chainLimits
+            return engine.loopGuard.limits
         }
         set {
             engine.checkActor()
-            engine.chainLimits = newValue
+            engine.loopGuard.limits = newValue
         }
     }
 
@@ -111,7 +111,7 @@ public final class Store<State>: StoreProtocol, ViewFacingStore, ActionHandler {
 
     /// Cancels the running effects that the message with this number caused.
     package func cancelEffects(inChain root: Cause.ID) {
-        let runs = self.root.subtree.flatMap { $0.existingEffects?.runs ?? [] }
+        let runs = self.root.subtree.flatMap { $0.existingEffects?.runs.all ?? [] }
         Run.cancel(runs.filter { $0.awaitedChain == root })
     }
 
@@ -122,7 +122,7 @@ public final class Store<State>: StoreProtocol, ViewFacingStore, ActionHandler {
 
     /// The effects that are running, oldest first.
     package var runningEffects: [EffectRecord] {
-        root.subtree.flatMap { $0.existingEffects?.runs ?? [] }.map(\.record).sorted { $0.id < $1.id }
+        root.subtree.flatMap { $0.existingEffects?.runs.all ?? [] }.map(\.record).sorted { $0.id < $1.id }
     }
 }
 

@@ -1,11 +1,10 @@
 /// A gate that opens once, from any thread, and lets through everything that waits or will wait.
 struct Gate: Sendable {
-    /// By the order of arrival. Nil once the gate is open.
-    private let waiting = Locked<[UInt64: UnsafeContinuation<Void, Never>]?>([:])
+    /// Nil once the gate is open.
+    private let waiting = Locked<Roster<UnsafeContinuation<Void, Never>>?>(Roster())
 
     func open() {
-        guard let waiters = waiting.withLock({ $0.take() }) else { return }
-        for waiter in waiters.sorted(by: { $0.key < $1.key }) { waiter.value.resume() }
+        for waiter in waiting.withLock({ $0.take() })?.all ?? [] { waiter.resume() }
     }
 
     /// Returns when the gate is open, or when the calling task is cancelled.
@@ -23,7 +22,7 @@ struct Gate: Sendable {
             }
         } onCancel: {
             onCancel()
-            waiting.withLock { $0?.removeValue(forKey: ticket) }?.resume()
+            waiting.withLock { $0?.remove(ticket) }?.resume()
         }
     }
 }

@@ -27,8 +27,6 @@ struct PinnedList<Object: AnyObject>: ~Copyable {
 
     deinit { pins.deallocate() }
 
-    @inline(__always) subscript(index: Int) -> Pinned<Object> { pins[index] }
-
     @inline(__always) func walk(_ body: (Object) -> Void) {
         for pin in pins { pin.use(body) }
     }

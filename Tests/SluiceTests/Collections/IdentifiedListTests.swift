@@ -12,6 +12,18 @@ private func todos(_ ids: some Sequence<Int>) -> IdentifiedList<Todo> {
 }
 
 struct IdentifiedListTests {
+    @Test func `Rows whose ids have the same hash are told apart`() {
+        struct Key: Hashable {
+            let number: Int
+            func hash(into hasher: inout Hasher) { hasher.combine(number % 2) }
+        }
+        struct Keyed: Identifiable { let id: Key }
+        var list = IdentifiedList((0..<6).map { Keyed(id: Key(number: $0)) })
+        list.remove(id: Key(number: 0))
+        list.move(fromOffsets: [4], toOffset: 0)
+        #expect((0..<8).map { list.index(id: Key(number: $0)) } == [nil, 1, 2, 3, 4, 0, nil, nil])
+    }
+
     @Test("Elements are edited by position and by id, and a copy does not see it")
     func edits() {
         let original = todos([3, 7])

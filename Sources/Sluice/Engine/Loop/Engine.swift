@@ -17,7 +17,10 @@ final class Engine {
             effect: source?.effectID ?? 0, work: source?.workNumber ?? 0,
             isFromOutside: source?.isFromOutside ?? isOutsideMiddleware, site: site)
         if isBusy {
-            return enqueue(Envelope(Family.message(value), cause, sender, reach, source), as: Family.kind)
+            return enqueue(
+                Envelope(
+                    message: Family.message(value), cause: cause, sender: sender, reach: reach, source: source
+                ), as: Family.kind)
         }
         beginRound(at: cause.id)
         loopGuard.enter(.first)
@@ -153,7 +156,7 @@ final class Engine {
     @exclusivity(unchecked) private var actions = Queue<Envelope>()
     @exclusivity(unchecked) private var events = Queue<Envelope>()
     @exclusivity(unchecked) private var idleWork: [() -> Void] = []
-    @exclusivity(unchecked) private var loopGuard = LoopGuard()
+    @exclusivity(unchecked) var loopGuard = LoopGuard()
     /// The thread that is running a round, or zero. A caller that is off the actor reads it too.
     private let busyThread = Atomic<UInt>(0)
     @exclusivity(unchecked) private var firstIDOfRound: Cause.ID = 0
@@ -182,15 +185,10 @@ final class Engine {
             AnyScope(StatePart(whole: State.self, size: MemoryLayout<State>.size), nil), beneath: nil)
         place.add(Lift(lines, to: place.scope, isFeature: true))
         let root = Instance(at: place, beneath: nil, in: engine)
-        root.providers = Providers(
-            environment.provisions, for: root, above: nil, reportsLiveValues: environment.isUnderTest)
+        root.providers = Providers(environment.provisions, for: root)
         engine.root = root
         engine.mailbox.open(for: InstanceRecipient(instance: root))
-        engine.round {
-            var changes = InstanceChanges()
-            changes.begun = [(root, place.lifts)]
-            changes.apply(in: engine)
-        }
+        InstanceChanges.perform(in: engine) { $0.begun = [(root, place.lifts)] }
         engine.issues.isSettingUp = false
         return root
     }
@@ -199,11 +197,6 @@ final class Engine {
     @inline(__always) var queueDepth: Int { actions.count + events.count }
     @inline(__always) var isOutsideMiddleware: Bool { current == nil && !isStarting }
     @inline(__always) private var isBusy: Bool { busyThread.load(ordering: .relaxed) != 0 }
-
-    var chainLimits: ChainLimits {
-        get { loopGuard.limits }
-        set { loopGuard.limits = newValue }
-    }
 
     /// Stops the program if the caller is off the actor. Returns false, from anywhere, once the store is gone.
     @discardableResult @inline(__always) func checkActor() -> Bool {
@@ -216,15 +209,6 @@ final class Engine {
     @inline(__always) func nextID() -> Cause.ID {
         lastID &+= 1
         return lastID
-    }
-
-    /// Sends an event that begins a chain, and returns the number of that chain.
-    func beginChain(with event: any EventProtocol, from sender: Instance, site: CallSite, reach: Reach)
-        -> Cause.ID
-    {
-        let root = lastID &+ 1
-        send(event, in: Events.self, from: sender, parent: nil, site: site, reach: reach)
-        return root
     }
 
     // MARK: The event behind an effect
@@ -265,9 +249,7 @@ final class Engine {
         mailbox.close()
         let tearDown = ActorBound { [self, root = root!] in
             whenIdle { [self] in
-                var changes = InstanceChanges()
-                changes.end(root)
-                changes.apply(in: self)
+                InstanceChanges.perform(in: self) { $0.end(root) }
                 whenIdle { [self] in
                     router.release()
                     root.place.release()

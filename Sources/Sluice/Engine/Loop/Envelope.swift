@@ -6,15 +6,6 @@ struct Envelope {
     let reach: Reach
     let source: MessageSource?
     var link = LoopGuard.Link.first
-
-    @inline(__always)
-    init(_ message: Message, _ cause: Cause, _ sender: Instance, _ reach: Reach, _ source: MessageSource?) {
-        self.message = message
-        self.cause = cause
-        self.sender = sender
-        self.reach = reach
-        self.source = source
-    }
 }
 
 /// How far a message goes from its sender. The default is up to the root.

@@ -1,13 +1,8 @@
 /// Decides which mistakes are worth a report, and hands them to the store's `onIssue`.
 final class IssueReporter {
-    /// When a message that nothing takes is reported. A `SideEffectError` always is.
-    enum UntakenPolicy {
-        case never, oncePerType, always
-    }
-
     var isSettingUp = true
-    let untakenPolicy: UntakenPolicy
-    /// Whether to look for the interference that debug builds warn of.
+    let isUnderTest: Bool
+    /// Whether to report what only debug builds do: interference, and messages that nothing takes.
     private let isWarning: Bool
     private var custom: ((StoreIssue) -> Void)?
     /// Issues from before anybody could set a handler.
@@ -28,8 +23,7 @@ final class IssueReporter {
         #else
         isWarning = environment.isUnderTest
         #endif
-        // A test of a feature alone expects each message that it sends upwards.
-        untakenPolicy = environment.isUnderTest ? .always : isWarning ? .oncePerType : .never
+        isUnderTest = environment.isUnderTest
     }
 
     var handler: (StoreIssue) -> Void {
@@ -99,10 +93,8 @@ final class IssueReporter {
                 report(.unlistedField(edit.fieldName, at: address, cause: cause))
                 continue
             }
-            guard
-                isError || untakenPolicy == .always
-                    || (untakenPolicy == .oncePerType && reported.insert(type).inserted)
-            else { continue }
+            // A test of a feature alone expects each message that it sends upwards.
+            guard isError || isUnderTest || (isWarning && reported.insert(type).inserted) else { continue }
             report(
                 .untaken(
                     message.value, kind: message.kind, at: address, cause: cause,

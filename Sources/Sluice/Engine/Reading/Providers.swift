@@ -2,7 +2,6 @@
 struct Provision {
     enum Content {
         case dependency(Any)
-        case permissionToBeLive
         case shared(ValueSource)
     }
 
@@ -11,8 +10,6 @@ struct Provision {
     /// Two provisions for one key agree if these are the same.
     let identity: Any
     let site: CallSite
-
-    var isPermission: Bool { if case .permissionToBeLive = content { true } else { false } }
 }
 
 /// The dependencies and shared state of one instance, and of those beneath it that add none of their own.
@@ -31,10 +28,9 @@ final class Providers: @unchecked Sendable {
     /// The owner holds this, and every reader holds the owner.
     private unowned let owner: Instance
     private let parent: Providers?
-    /// These three include the ancestors', so that a read costs the same at any depth.
+    /// These two include the ancestors', so that a read costs the same at any depth.
     private var replacements: [ObjectIdentifier: Any] = [:]
     private var sources: [(key: ProviderKey, source: ValueSource)] = []
-    private var allowedLive: Set<ObjectIdentifier> = []
     /// Holds the keys, so that no other object gets the address of one.
     private let provisions: [Provision]
     private let reportsLiveValues: Bool
@@ -42,23 +38,18 @@ final class Providers: @unchecked Sendable {
     private let lock: Locked<[ObjectIdentifier: Locked<Void>]>
     private var made: [ObjectIdentifier: (key: DependencyKey, made: Made)] = [:]
 
-    init(
-        _ provisions: [Provision], for owner: Instance, above parent: Providers?,
-        reportsLiveValues: Bool = false
-    ) {
+    /// It adds to the providers that `owner` has from its parent.
+    init(_ provisions: [Provision], for owner: Instance) {
         self.owner = owner
-        self.parent = parent
         self.provisions = provisions
-        self.reportsLiveValues = parent?.reportsLiveValues ?? reportsLiveValues
+        parent = owner.providers
+        reportsLiveValues = owner.engine.issues.isUnderTest
         lock = parent?.lock ?? Locked([:])
-        if let parent {
-            (replacements, sources, allowedLive) = (parent.replacements, parent.sources, parent.allowedLive)
-        }
+        replacements = parent?.replacements ?? [:]
+        sources = parent?.sources ?? []
         for provision in provisions {
-            let id = ObjectIdentifier(provision.key)
             switch provision.content {
-            case .dependency(let value): replacements[id] = value
-            case .permissionToBeLive: allowedLive.insert(id)
+            case .dependency(let value): replacements[ObjectIdentifier(provision.key)] = value
             case .shared(let source):
                 sources = sources.filter { $0.key !== provision.key } + [(provision.key, source)]
             }
@@ -74,19 +65,17 @@ final class Providers: @unchecked Sendable {
     func value(of key: DependencyKey, report: (StoreIssue) -> Void) -> Any {
         let made = findOrMake(key, for: [])
         for live in reportsLiveValues ? made.live : []
-        where !live.way.contains(where: { allowedLive.contains(ObjectIdentifier($0)) }) {
+        where !live.way.contains(where: { replacements[ObjectIdentifier($0.permissionToBeLive)] != nil }) {
             report(.liveDependency(live.key.name))
         }
         return made.value
     }
 
-    func provider(of key: DependencyKey) -> Instance {
-        let inputs = key.isBuilt ? findOrMake(key, for: []).inputs : []
-        return home(of: inputs + [key]).owner
+    /// The nearest instance that provides for this key, or for a dependency that it is built from. Otherwise the root.
+    func owner(of key: ProviderKey) -> Instance {
+        guard let dependency = key as? DependencyKey, dependency.isBuilt else { return home(of: [key]).owner }
+        return home(of: findOrMake(dependency, for: []).inputs + [key]).owner
     }
-
-    /// The nearest instance that shares this state or gives it a fixed value, or else the root.
-    func owner(of key: ProviderKey) -> Instance { home(of: [key]).owner }
 
     /// The nearest providers that replace any of these keys, or else the store's.
     private func home(of keys: [ProviderKey]) -> Providers {
@@ -96,7 +85,7 @@ final class Providers: @unchecked Sendable {
     }
 
     private func replacesAny(of keys: [ProviderKey]) -> Bool {
-        provisions.contains { provision in !provision.isPermission && keys.contains { $0 === provision.key } }
+        provisions.contains { provision in keys.contains { $0 === provision.key } }
     }
 
     /// `waiting` are the dependencies that are being built from this one.
@@ -150,17 +139,15 @@ struct ProvisionList {
 
     /// Adds a provision that was applied to the lines since `open`, and so overrules theirs.
     mutating func close(with provision: Provision) {
-        provisions[starts.removeLast()...].removeAll {
-            $0.key === provision.key && $0.isPermission == provision.isPermission
-        }
+        provisions[starts.removeLast()...].removeAll { $0.key === provision.key }
         provisions.append(provision)
     }
 
     /// Call it when all the lines are installed, before any middleware starts.
     mutating func give(to instance: Instance) {
         if provisions.isEmpty { return }
-        instance.providers = Providers(provisions, for: instance, above: instance.providers)
-        let values = exchange(&provisions, with: []).filter { !$0.isPermission }
+        instance.providers = Providers(provisions, for: instance)
+        let values = exchange(&provisions, with: [])
         for (index, later) in zip(0..., values) {
             guard let earlier = values[..<index].last(where: { $0.key === later.key }),
                 ValueComparison.hasChanged(from: earlier.identity, to: later.identity)

@@ -85,11 +85,7 @@ extension Instance {
         else { return nil }
         if let mount = owner.mount(at: wanted) { return mount }
         let mount = owner.addMount(at: wanted)
-        engine.round {
-            var changes = InstanceChanges()
-            mount.fill(&changes)
-            changes.apply(in: engine)
-        }
+        InstanceChanges.perform(in: engine, mount.fill)
         return mount
     }
 }

@@ -30,9 +30,6 @@ public struct StoreDependency<Value>: Sendable {
     ) {
         key = DependencyKey(Value.self, CallSite(fileID: fileID, line: line), isBuilt: true) { build($0) }
     }
-
-    /// The nearest instance that replaces this dependency, or one that it is built from. Otherwise it is the root.
-    func provider(for instance: Instance) -> Instance { instance.providers.provider(of: key) }
 }
 
 /// The dependencies that another is being built from. Read them while building: they cannot be kept for later.
@@ -62,6 +59,8 @@ public struct StoreDependencies: ~Copyable {
 // Unchecked only because it inherits: all of it is immutable.
 final class DependencyKey: ProviderKey, @unchecked Sendable {
     let isBuilt: Bool
+    /// Where anything is provided under this key, a test may use the live value.
+    let permissionToBeLive: ProviderKey
     let make: @Sendable (borrowing StoreDependencies) -> Any
 
     init(
@@ -70,6 +69,7 @@ final class DependencyKey: ProviderKey, @unchecked Sendable {
     ) {
         self.isBuilt = isBuilt
         self.make = make
+        permissionToBeLive = ProviderKey(type, site)
         super.init(type, site)
     }
 }

@@ -114,11 +114,7 @@ final class Reduction {
                     $0.sourceDepth.map(sender.ancestor)?.hidesMessages(of: sender) == true
                 })
         var changes = InstanceChanges()
-        if isMonitored {
-            monitoring(action, from: sender, isSenderReplaced: isSenderReplaced) {
-                runSteps(action, from: sender, isSenderReplaced: isSenderReplaced, &changes)
-            }
-        } else {
+        monitoring(action, from: sender, isSenderReplaced: isSenderReplaced) {
             runSteps(action, from: sender, isSenderReplaced: isSenderReplaced, &changes)
         }
         // Chosen before new middleware starts: what subscribes in `start` already has this state.
@@ -157,6 +153,7 @@ final class Reduction {
         _ action: any ActionProtocol, from sender: Instance, isSenderReplaced: Bool = false,
         _ reduce: () -> Void
     ) {
+        guard isMonitored else { return reduce() }
         var record = sender.engine.router.record(of: action, kind: .action, from: sender)
         record.delivery.isSenderReplaced = isSenderReplaced
         if !sender.isAlive { record.delivery.replacedDepth = replacedDepth(of: sender) }

@@ -27,20 +27,29 @@ final class Route {
     let isForMissingParent: Bool
     let isForStore: Bool
 
-    init(
-        type: Any.Type, interest: MonitorInterest, hops: [Hop], reduction: Reduction?, taker: Int?,
-        listener: Int?, isTakenAtEnd: Bool, isForMissingParent: Bool
-    ) {
-        self.type = type
-        self.interest = interest
-        self.hops = hops
-        self.reduction = reduction.map(Pinned.init)
-        heldReduction = reduction
-        self.taker = taker
-        self.listener = listener
+    init(_ plan: RoutePlanner) {
+        let message = plan.message
+        let reach = plan.reach
+        let reducers = plan.reducers
+        type = message.type
+        interest = plan.interest
+        hops = plan.hops
+        heldReduction =
+            message.kind == .event || reach.isBroadcast
+            ? nil : Reduction(reducers, type: type, interest: interest, from: plan.sender)
+        reduction = heldReduction.map(Pinned.init)
+        // What no feature takes goes as far as it may when its sender has ended, and is reported there. But a dismissal
+        // that outlived its sender could remove something else.
+        let isDismissal = type == DismissEvent.self || type == DismissalAction.self
+        taker = isDismissal ? nil : plan.taker ?? Int(reach.top)
+        listener = isDismissal ? nil : plan.nearestFrom
         isForStore = type is any StoreEvent.Type
-        self.isForMissingParent = isForMissingParent && !isForStore
-        lastTakingHop = isTakenAtEnd || isForStore ? .max : hops.lastIndex { !$0.isCatchAll } ?? -1
+        let isTakenAtEnd = isDismissal || isForStore || reach.isBroadcast || !reducers.isEmpty
+        lastTakingHop = isTakenAtEnd ? .max : hops.lastIndex { !$0.isCatchAll } ?? -1
+        isForMissingParent =
+            plan.sender.engine.issues.isUnderTest && message.kind == .event && !isTakenAtEnd
+            && reach.isDefault
+            && plan.taker == nil
     }
 
     /// Whether a reducer, or a middleware that names the type, lies at or after `hop`.

@@ -19,16 +19,16 @@ struct RoutePlanner {
         var isListener: Bool { reducer == nil && sourceDepth == nil && !signature.handled.isConcrete }
     }
 
-    private let message: Message
-    private let reach: Reach
-    private let sender: Instance
+    let message: Message
+    let reach: Reach
+    let sender: Instance
     /// The instances from the root down to the sender.
     private let path: [Instance]
     /// In their written order.
     private var candidates: [Candidate] = []
     /// The depth of the feature that takes the message, and those of the nearest with `from:` handlers for it.
-    private var taker: Int?
-    private var nearestFrom: Int?
+    private(set) var taker: Int?
+    private(set) var nearestFrom: Int?
     private var nearestReducerFrom: Int?
 
     init(for message: Message, reach: Reach, from sender: Instance) {
@@ -100,34 +100,27 @@ struct RoutePlanner {
     /// Whether a handler would mistake the dismissal of a screen inside its own for its own. A tested feature may be one.
     private func guardsOuterScreen(_ signature: Signature, at depth: Int) -> Bool {
         signature.handled.type == DismissEvent.self && depth < sender.dismissible?.depth ?? 0
-            && (path[depth].dismissible != nil || sender.engine.issues.untakenPolicy == .always)
+            && (path[depth].dismissible != nil || sender.engine.issues.isUnderTest)
     }
 
-    func makeRoute() -> Route {
-        let hops = candidates.filter { $0.reducer == nil && getsMessage($0) }.map { stage in
+    /// The reducers that get the message.
+    var reducers: [Candidate] { candidates.filter { $0.reducer != nil && getsMessage($0) } }
+
+    /// The middleware that gets the message.
+    var hops: [Route.Hop] {
+        candidates.filter { $0.reducer == nil && getsMessage($0) }.map { stage in
             Route.Hop(
                 position: stage.position, depth: stage.depth, index: stage.stage,
                 isCatchAll: stage.signature.handled.isCatchAll,
                 isForwarding: stage.signature.isForwarding,
                 rootStage: stage.depth == 0 ? Pinned(path[0].stages[stage.stage]) : nil)
         }
-        // Each row has monitors of its own, so their interest cannot be asked once for all.
-        let interest =
-            path.dropFirst().contains { $0.layout?.object.items.contains(.monitor) == true }
+    }
+
+    /// Each row has monitors of its own, so their interest cannot be asked once for all.
+    var interest: MonitorInterest {
+        path.dropFirst().contains { $0.layout?.object.items.contains(.monitor) == true }
             ? .reducing : path[0].monitors.objects.map { $0.interest(in: message.type) }.max() ?? .none
-        let reducers = candidates.filter { $0.reducer != nil && getsMessage($0) }
-        let reduction =
-            message.kind == .event || reach.isBroadcast
-            ? nil : Reduction(reducers, type: message.type, interest: interest, from: sender)
-        // What no feature takes goes as far as it may when its sender has ended, and is reported there. But a dismissal
-        // that outlived its sender could remove something else.
-        let isDismissal = message.type == DismissEvent.self || message.type == DismissalAction.self
-        return Route(
-            type: message.type, interest: interest, hops: hops, reduction: reduction,
-            taker: isDismissal ? nil : taker ?? Int(reach.top), listener: isDismissal ? nil : nearestFrom,
-            isTakenAtEnd: isDismissal || reach.isBroadcast || !reducers.isEmpty,
-            isForMissingParent: sender.engine.issues.untakenPolicy == .always && message.kind == .event
-                && !isDismissal && reach.isDefault && taker == nil)
     }
 
     /// A warning, if the message is kept from a handler whose author may expect it.

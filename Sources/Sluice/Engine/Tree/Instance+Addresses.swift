@@ -62,17 +62,17 @@ package struct InstanceStep {
 extension Place {
     /// The address of the instance at the end of `path`.
     func address(of path: [InstanceStep]) -> InstanceAddress {
-        var address = InstanceAddress.root
+        var steps: [InstanceAddress.Step] = []
         var (place, part) = (self, statePart)
         for step in path {
             let scope = step.scope.placed(at: part)
             let next = step.isPart ? place.deepest(on: scope.part) : place.place(of: scope)
             for passed in sequence(first: next, next: \.parent).prefix(while: { $0 !== place }).reversed() {
-                address = address.appending(passed.name, id: passed === next ? step.id : nil)
+                steps.append(InstanceAddress.Step(scope: passed.name, id: passed === next ? step.id : nil))
             }
             place = next
             part = step.isPart && scope.part != next.statePart ? scope.part : next.statePart
         }
-        return address
+        return InstanceAddress(steps)
     }
 }

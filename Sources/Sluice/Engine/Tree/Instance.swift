@@ -110,14 +110,9 @@ protocol InstanceEffects: AnyObject {
     @inline(__always) final var address: InstanceAddress { knownAddress ?? makeAddress() }
 
     private final func makeAddress() -> InstanceAddress {
-        var address = InstanceAddress.root
-        for instance in lineage.reversed() {
-            if instance.depth > 0 {
-                address =
-                    instance.knownAddress ?? address.appending(instance.place.name, id: instance.id.base)
-            }
-            instance.knownAddress = address
-        }
+        let path = lineage.reversed().dropFirst()
+        let address = InstanceAddress(path.map { InstanceAddress.Step(scope: $0.place.name, id: $0.id.base) })
+        knownAddress = address
         return address
     }
 

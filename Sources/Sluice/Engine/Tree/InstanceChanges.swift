@@ -97,6 +97,15 @@ struct InstanceChanges {
 
     // MARK: Afterwards
 
+    /// Begins or ends instances outside any reducer.
+    static func perform(in engine: Engine, _ change: (inout InstanceChanges) -> Void) {
+        engine.round {
+            var changes = InstanceChanges()
+            change(&changes)
+            changes.apply(in: engine)
+        }
+    }
+
     /// Stops what has ended, and then starts what has begun, parents before children.
     mutating func apply(in engine: Engine) {
         for instance in ended { instance.effects?.instanceDidEnd() }

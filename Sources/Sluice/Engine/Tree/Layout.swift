@@ -46,7 +46,7 @@ final class Layout {
         let key = RouteKey(type: ObjectIdentifier(type), kind: message.kind, reach: reach)
         if let route = otherRoutes[key] { return Pinned(route) }
         let planner = RoutePlanner(for: message, reach: reach, from: sender)
-        let route = planner.makeRoute()
+        let route = Route(planner)
         // Only once the route is stored, since the handler of a warning can send messages.
         defer { sender.engine.issues.warn(about: type, planner.shadowing()) }
         guard reach.isDefault else {

@@ -18,11 +18,12 @@ public struct Edit<State>: EventProtocol, ActionProtocol, @unchecked Sendable {
     /// What is set: the same, until a form has found the listed field that covers it.
     var whole: (field: Field<State>, value: Any)
     /// The stored properties from the field that is set to what was edited.
-    var inside: [StoredProperty] = []
+    var inside: [StoredProperty]
     /// Nil until a form has seen it.
     var appearance: FieldAppearance?
 
-    init(_ field: Field<State>, _ value: Any) {
+    init(_ field: Field<State>, _ value: Any, inside: [StoredProperty] = []) {
+        self.inside = inside
         target = (field, value)
         whole = target
     }

@@ -16,12 +16,7 @@ final class Form<State>: AnyForm {
         var edit: Edit<State>?
         instance.anchor.readState { anchor in
             let trial = isThroughReference ? nil : Trial(anchor, of: instance.anchor.part.type)
-            guard
-                let (field, value, inside) = Self.cover(
-                    target, value, among: fields, at: instance.part, trial)
-            else { return }
-            edit = Edit(field, value)
-            edit?.inside = inside
+            edit = Self.cover(target, value, among: fields, at: instance.part, trial)
         }
         return edit.flatMap {
             Self.covered($0, among: fields, in: StateReader(instance).value(as: State.self))
@@ -35,10 +30,10 @@ final class Form<State>: AnyForm {
         return withUnsafePointer(to: state) { state in
             let trial = target.isThroughReference ? nil : Trial(state, of: State.self)
             let whole = StatePart(whole: State.self, size: MemoryLayout<State>.size)
-            guard let (field, value, inside) = cover(target.part, value, among: fields, at: whole, trial)
-            else { return nil }
-            edit.whole = (field, value)
-            if !inside.isEmpty { edit.inside = inside }
+            guard let found = cover(target.part, value, among: fields, at: whole, trial) else { return nil }
+            edit.whole = found.whole
+            if !found.inside.isEmpty { edit.inside = found.inside }
+            let (field, value) = found.whole
             if edit.appearance == nil {
                 edit.appearance =
                     (field.properties == nil ? trial?.appearance(of: field.part, setTo: value) : nil)
@@ -48,14 +43,12 @@ final class Form<State>: AnyForm {
         }
     }
 
-    /// The listed field that holds `target`, its value once `target` is set, and the stored properties between the two.
+    /// The edit of the listed field that holds `target`, to the value that it has once `target` is set.
     private static func cover(
         _ target: StatePart, _ value: Any, among fields: [Field<State>], at base: StatePart, _ trial: Trial?
-    )
-        -> (Field<State>, Any, [StoredProperty])?
-    {
+    ) -> Edit<State>? {
         let placed = fields.map { (field: $0, part: base.appending($0.part)) }
-        if let same = placed.first(where: { $0.part == target }) { return (same.field, value, []) }
+        if let same = placed.first(where: { $0.part == target }) { return Edit(same.field, value) }
         guard let trial else { return nil }
         // Offsets say nothing of what is behind a getter. It is inside a field if setting that field alone sets it too.
         for (field, part) in placed
@@ -67,7 +60,7 @@ final class Form<State>: AnyForm {
                     && !ValueComparison.hasChanged(
                         from: trial.value(of: target, afterSetting: target, to: value),
                         to: trial.value(of: target, afterSetting: part, to: whole)))
-            if isInside { return (field, whole, part.properties(to: target) ?? []) }
+            if isInside { return Edit(field, whole, inside: part.properties(to: target) ?? []) }
         }
         return nil
     }

@@ -12,6 +12,13 @@ struct ChunkedArray<Element> {
     /// - Parameter leafBits: A leaf holds two to this power. Plain numbers are cheap to copy, and suit wide leaves.
     @inlinable init(leafBits: Int = 4) { self.leafBits = leafBits }
 
+    init(repeating element: Element, count: Int, leafBits: Int) {
+        self.leafBits = leafBits
+        while self.count < count {
+            addLeaf(Array(repeating: element, count: min(count - self.count, 1 << leafBits)))
+        }
+    }
+
     @inlinable subscript(position: Int) -> Element {
         get {
             let (branch, twig, leaf, offset) = path(to: position)
@@ -26,9 +33,7 @@ struct ChunkedArray<Element> {
     @inlinable mutating func append(_ element: Element) {
         let (branch, twig, leaf, offset) = path(to: count)
         if offset == 0 {
-            if leaf == 0, twig == 0 { root.append([]) }
-            if leaf == 0 { root[branch].append([]) }
-            root[branch][twig].append([])
+            addLeaf([])
             // Reserving for the first leaf too would make an array of one element as large as a full leaf.
             if count > 0 { root[branch][twig][leaf].reserveCapacity(1 &<< leafBits) }
         }
@@ -39,6 +44,16 @@ struct ChunkedArray<Element> {
     /// Replaces the element at a position, or appends if the position is the end.
     @inlinable mutating func put(_ element: Element, at position: Int) {
         if position == count { append(element) } else { self[position] = element }
+    }
+
+    @inlinable mutating func addLeaf(_ elements: [Element]) {
+        let (branch, twig, leaf, _) = path(to: count)
+        if leaf == 0 {
+            if twig == 0 { root.append([]) }
+            root[branch].append([])
+        }
+        root[branch][twig].append(elements)
+        count += elements.count
     }
 
     @inlinable func path(to position: Int) -> (branch: Int, twig: Int, leaf: Int, offset: Int) {

@@ -39,7 +39,7 @@ package struct FilteredList<Element: Identifiable & SendableMetatype> {
         if changes.isEmpty { return }
         let count =
             changes.removed.count + changes.inserted.count + changes.moved.count + changes.edited.count
-        if count > 16 + source.count / 8 || source.slots.mayHaveRepeats || old.slots.mayHaveRepeats {
+        if count > 16 + source.count / 8 || source.hasRepeats || old.hasRepeats {
             return rebuild()
         }
 

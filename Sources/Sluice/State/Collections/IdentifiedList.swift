@@ -96,7 +96,7 @@ extension IdentifiedList: RandomAccessCollection, MutableCollection, RangeReplac
         // Allocating the rows together, before the ids, makes iterating over them several times faster.
         for element in elements { rows.append(element) }
         slots = RowSlots(capacity: rows.count)
-        for slot in 0..<rows.count { _ = slots.insert(hash: rows[slot]!.id.hashValue, at: slot) }
+        for slot in 0..<rows.count { _ = slots.insert(hash: Self.hash(of: rows[slot]!.id), at: slot) }
     }
 
     /// Adds an element at the end.
@@ -132,11 +132,18 @@ extension IdentifiedList: RandomAccessCollection, MutableCollection, RangeReplac
 
 extension IdentifiedList {
     @inlinable func slot(id: Element.ID) -> Int? {
-        slots.firstSlot(hash: id.hashValue) { rows[$0]?.id == id }
+        let hash = Self.hash(of: id)
+        guard let first = slots.firstSlot(hash: hash) else { return nil }
+        return rows[first]?.id == id ? first : slots.repeats[hash]?.first { rows[$0]?.id == id }
     }
 
+    @inlinable static func hash(of id: Element.ID) -> Int32 { Int32(truncatingIfNeeded: id.hashValue) }
+
+    /// Whether two rows have the same id.
+    var hasRepeats: Bool { slots.repeats.values.contains { Set($0.map { rows[$0]?.id }).count < $0.count } }
+
     @inlinable mutating func insertRow(_ element: Element, at position: Int) {
-        rows.put(element, at: slots.insert(hash: element.id.hashValue, at: position))
+        rows.put(element, at: slots.insert(hash: Self.hash(of: element.id), at: position))
     }
 
     @inlinable mutating func removeRow(at position: Int) {
@@ -154,13 +161,13 @@ extension IdentifiedList {
             removeRow(at: slots.position(ofSlot: slot))
             return shrinkIfMostlyFree()
         }
-        if element.id != oldID { slots.replaceID(inSlot: slot, hash: element.id.hashValue) }
+        if element.id != oldID { slots.replaceID(inSlot: slot, hash: Self.hash(of: element.id)) }
         rows[slot] = element
     }
 
     @inlinable mutating func finishEdit(in slot: Int, oldID: Element.ID) {
         let newID = rows[slot]!.id
-        if newID != oldID { slots.replaceID(inSlot: slot, hash: newID.hashValue) }
+        if newID != oldID { slots.replaceID(inSlot: slot, hash: Self.hash(of: newID)) }
     }
 
     /// Gives back the memory of free slots. The removals that came before it pay for the rebuilding.

@@ -5,15 +5,15 @@
 @usableFromInline package struct RowSlots: Sendable {
     fileprivate enum Entry {
         /// The stamp is unique to the moment when the row was put in its place.
-        case row(hash: Int, stamp: UInt64)
-        case free(next: Int?)
+        case row(hash: Int32, stamp: UInt64)
+        case free(next: Int32?)
 
         var stamp: UInt64? { if case .row(_, let stamp) = self { stamp } else { nil } }
     }
 
     fileprivate struct Tables {
         var entries = ChunkedArray<Entry>()
-        var firstFreeSlot: Int?
+        var firstFreeSlot: Int32?
         var lastPlacedSlot = 0
         var index = SlotIndex()
         var order = SlotOrder()
@@ -42,8 +42,8 @@
         isIdentical(to: other) || tables[0].entries[slot].stamp == other.tables[0].entries[slot].stamp
     }
 
-    /// False if no two rows have the same id.
-    var mayHaveRepeats: Bool { count > 0 && tables[0].index.hasRepeats }
+    /// The slots, in the list's order, of each hash that several rows have.
+    @usableFromInline var repeats: [Int32: [Int]] { count == 0 ? [:] : tables[0].index.repeats }
 
     // MARK: Finding
 
@@ -60,8 +60,8 @@
         slot < straightCount ? slot : tables[0].order.position(of: slot)
     }
 
-    @usableFromInline func firstSlot(hash: Int, where matches: (Int) -> Bool) -> Int? {
-        count == 0 ? nil : tables[0].index.firstSlot(hash: hash, where: matches)
+    @usableFromInline func firstSlot(hash: Int32) -> Int? {
+        count == 0 ? nil : tables[0].index.firstSlot(hash: hash)
     }
 
     /// The position of the row that was last inserted or given another id, unless it has been removed.
@@ -73,7 +73,7 @@
     // MARK: Changing
 
     /// Returns the new row's slot, which is a free one or the next after all others.
-    @usableFromInline mutating func insert(hash: Int, at position: Int) -> Int {
+    @usableFromInline mutating func insert(hash: Int32, at position: Int) -> Int {
         if tables.isEmpty { tables = [Tables()] }
         stamp = uniqueNumber()
         let slot = tables[0].takeFreeSlot()
@@ -88,11 +88,11 @@
         tables[0].unregister(slot)
         tables[0].order.remove(at: position)
         tables[0].entries[slot] = .free(next: tables[0].firstFreeSlot)
-        tables[0].firstFreeSlot = slot
+        tables[0].firstFreeSlot = Int32(slot)
         didChangeOrder()
     }
 
-    @usableFromInline mutating func replaceID(inSlot slot: Int, hash: Int) {
+    @usableFromInline mutating func replaceID(inSlot slot: Int, hash: Int32) {
         stamp = uniqueNumber()
         tables[0].unregister(slot)
         tables[0].register(slot, hash: hash, stamp: stamp)
@@ -107,12 +107,14 @@
 
 extension RowSlots.Tables {
     mutating func takeFreeSlot() -> Int {
-        guard let slot = firstFreeSlot, case .free(let next) = entries[slot] else { return entries.count }
+        guard let slot = firstFreeSlot.map(Int.init), case .free(let next) = entries[slot] else {
+            return entries.count
+        }
         firstFreeSlot = next
         return slot
     }
 
-    mutating func register(_ slot: Int, hash: Int, stamp: UInt64) {
+    mutating func register(_ slot: Int, hash: Int32, stamp: UInt64) {
         entries.put(.row(hash: hash, stamp: stamp), at: slot)
         lastPlacedSlot = slot
         index.insert(slot, hash: hash, order: order)

@@ -26,47 +26,18 @@ public struct InstanceAddress: Hashable, Sendable, CustomStringConvertible {
         }
     }
 
-    /// The last step, linked to the ones before, so that an address is passed as one pointer.
-    private final class Link: Sendable {
-        let step: Step
-        let previous: Link?
-
-        init(_ step: Step, after previous: Link?) {
-            self.step = step
-            self.previous = previous
-        }
-    }
-
-    private let last: Link?
+    /// The steps from the root, outermost first.
+    public let steps: [Step]
 
     /// The address of the store itself.
     public static let root = InstanceAddress([])
 
     /// Creates an address from its steps, outermost first.
-    public init(_ steps: [Step]) { last = steps.reduce(nil) { Link($1, after: $0) } }
-
-    func appending(_ scope: String, id: (any Hashable)?) -> InstanceAddress {
-        InstanceAddress(last: Link(Step(scope: scope, id: id), after: last))
-    }
-
-    private init(last: Link?) { self.last = last }
-
-    /// The steps from the root, outermost first.
-    public var steps: [Step] {
-        last.map { sequence(first: $0, next: \.previous).map(\.step).reversed() } ?? []
-    }
+    public init(_ steps: [Step]) { self.steps = steps }
 
     /// Whether this is the address of the store itself.
-    public var isRoot: Bool { last == nil }
+    public var isRoot: Bool { steps.isEmpty }
 
     /// The names of the scopes, such as `session/movies`, without the ids.
     public var description: String { isRoot ? "root" : steps.map(\.scope).joined(separator: "/") }
-
-    /// Whether both have the same steps.
-    public static func == (lhs: InstanceAddress, rhs: InstanceAddress) -> Bool {
-        lhs.last === rhs.last || lhs.steps == rhs.steps
-    }
-
-    /// Hashes the steps.
-    public func hash(into hasher: inout Hasher) { hasher.combine(steps) }
 }
