@@ -2,15 +2,15 @@
 ///
 /// The wait ends when this is released, so nobody is left waiting on a store, an instance or an effect that ends first.
 final class Waiter {
+    fileprivate typealias Cancel = ActorBound<() -> Void>
+
     private let gate = Gate()
     fileprivate var runs = Roster<Run>()
 
     deinit { gate.open() }
 
     /// Gives a new waiter to `keep`. Returns what the caller waits at, and what cancels the runs if that is asked for.
-    fileprivate static func make(isCancelling: Bool, keep: (Waiter) -> Void) -> (
-        Gate, ActorBound<() -> Void>?
-    ) {
+    fileprivate static func make(isCancelling: Bool, keep: (Waiter) -> Void) -> (Gate, Cancel?) {
         let waiter = Waiter()
         keep(waiter)
         guard isCancelling else { return (waiter.gate, nil) }

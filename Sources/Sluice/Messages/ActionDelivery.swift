@@ -6,7 +6,7 @@ public struct ActionDelivery: Hashable, Codable, Sendable {
     var top = 0
     /// Whether `from:` reducers were passed over, because the sender had ended and another instance had taken its id.
     var isSenderReplaced = false
-    /// The depth from which reducers were passed over, because a successor had the place of the sender's instance there.
+    /// The depth from which reducers were passed over, because the sender had ended and had a successor there.
     var replacedDepth: Int?
     /// For a dismissal: how many screens at the top of the stack stayed, because they were pushed while it waited.
     var sparedScreens: Int?

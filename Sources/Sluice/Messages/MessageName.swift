@@ -39,7 +39,8 @@ public struct MessageName: Hashable, Sendable, CustomStringConvertible {
         return patterns.withLock { name.replacing($0.context, with: "").replacing($0.module) { $0.1 } }
     }
 
-    /// The context of a private type holds an address, which changes from run to run.
+    /// What a name loses. The context of a private type holds an address, which changes from run to run. A module is
+    /// the first word of each type in the name.
     private static let patterns = Locked(
         (context: /\((?:unknown context at|extension in) [^)]*\).?/, module: /(^|[<(), ])[^.<>(), ]*\./))
 }

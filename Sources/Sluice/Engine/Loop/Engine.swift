@@ -17,10 +17,9 @@ final class Engine {
             effect: source?.effectID ?? 0, work: source?.workNumber ?? 0,
             isFromOutside: source?.isFromOutside ?? isOutsideMiddleware, site: site)
         if isBusy {
-            return enqueue(
-                Envelope(
-                    message: Family.message(value), cause: cause, sender: sender, reach: reach, source: source
-                ), as: Family.kind)
+            let envelope = Envelope(
+                message: Family.message(value), cause: cause, sender: sender, reach: reach, source: source)
+            return enqueue(envelope, as: Family.kind)
         }
         beginRound(at: cause.id)
         loopGuard.enter(.first)

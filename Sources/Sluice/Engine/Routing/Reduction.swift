@@ -139,9 +139,8 @@ final class Reduction {
         let replacedDepth = sender.engine.replayed?.replacedDepth ?? .max
         steps.walk { step in
             let anchor = sender.ancestor(at: step.anchorDepth)
-            guard anchor.isAlive, step.anchorDepth < replacedDepth,
-                step.sourceDepth == nil || !isSenderReplaced
-            else { return }
+            guard anchor.isAlive, step.anchorDepth < replacedDepth else { return }
+            if isSenderReplaced && step.sourceDepth != nil { return }
             let groups =
                 step.anchorDepth == 0 ? step.rootGroups : anchor.groups(overlapping: step.reducer.part.range)
             let source = step.sourceDepth.map(sender.ancestor)
@@ -149,6 +148,7 @@ final class Reduction {
         }
     }
 
+    /// Calls `reduce`, and tells any monitors before and after.
     @inline(never) private func monitoring(
         _ action: any ActionProtocol, from sender: Instance, isSenderReplaced: Bool = false,
         _ reduce: () -> Void
