@@ -26,6 +26,18 @@ struct PagingTests {
         #expect(app.server.requests == ["from 0", "from 2", "from 4"])
     }
 
+    @Test func `the loaded range ends where the server's page does, though an edit has moved its last row`() {
+        let office = TestOffice(desk: Desk(titles: ["b", "d", "f"]))
+        office.desk.change { $0.delays = ["from 0": .seconds(5), "rename c": .seconds(20)] }
+        office.send(Rename(id: 2, title: "a"), Rename(id: 2, title: "c"))
+        office.wait(2)
+        office.create("aa")
+        office.send(RemoteEvent.load(TicketPages()))
+        office.wait(6)
+        #expect(office.pages?.prefix(2) == ["aa", "b"])
+        office.wait(60)
+    }
+
     @Test func `a row that comes again is shown once`() {
         loadMore()
         app.server.change { $0.numbers.insert(0, at: 0) }

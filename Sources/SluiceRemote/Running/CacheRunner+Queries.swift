@@ -78,13 +78,18 @@ extension CacheRunner {
     }
 
     func noticePair(local: Key, server: Key) {
-        let moved = queries.readersOfIDs.values.filter { _, reader in
-            reader.needed.map { ledger.entries[id: $0.key]?.names.contains(server) != false } ?? false
+        moveReaders { ledger.entries[id: $0]?.names.contains(server) != false }
+        for id in ledger.editsByName[local] { edits.candidates.insert(id) }
+    }
+
+    /// Has the readers of queries that name ids find the keys that those are now cached under.
+    func moveReaders(ofKeys mayHaveMoved: (Key) -> Bool = { _ in true }) {
+        let moved = queries.readersOfIDs.values.filter {
+            $0.reader.needed.map { mayHaveMoved($0.key) } ?? false
         }
         for (_, reader) in moved.sorted(by: { $0.number < $1.number }) {
             setQuery(reader.needed?.query, of: reader)
         }
-        for id in ledger.editsByName[local] { edits.candidates.insert(id) }
     }
 
     // MARK: Following an entry

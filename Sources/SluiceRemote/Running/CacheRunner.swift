@@ -215,9 +215,14 @@ final class CacheRunner: CacheSource, @unchecked Sendable {
         case .failFetch(let key, let error, _, false): scheduleRetry(ofFetch: key, after: error)
         case .finishFetch, .pushValue, .pushRecord: limitHolds(of: ledger.holdingEdits)
         case .addEdit(let id, _, _, _) where ledger.outbox[id: id] == nil: edits.works[id] = nil
-        case .load: finishLoading()
+        case .load:
+            moveReaders()
+            finishLoading()
         case .confirmEdit, .failEdit, .discardEdit: waitForFetches(of: changedEntries, context)
-        case .setAccount, .erase, .restore, .resume: reconsiderAll()
+        case .setAccount, .erase, .restore:
+            moveReaders()
+            reconsiderAll()
+        case .resume: reconsiderAll()
         default: break
         }
     }

@@ -81,7 +81,7 @@ extension Ledger {
     }
 
     func adding(saved: Ledger, on date: Date) -> Ledger {
-        var facts = facts
+        var facts = saved.ids == ids ? facts : facts(withIDsOf: saved)
         facts.add(saved: saved.facts, on: date)
         return Ledger(facts)
     }

@@ -135,9 +135,11 @@ extension Ledger {
             // The slot's own key is found again without a look at its value.
             let recordKey = slot.id
             keys.append(recordKey)
-            if let known = slot.record { records.append(known) }
+            let isDisputed = arrival == .older || arrival == .undecided
+            // The server's own copy says where the row stands and where a page ends. The cache's takes its place below.
+            if let known = slot.record { records.append(isDisputed ? record : known) }
             if arrival == .taken { changed.append(recordKey) }
-            if arrival == .older || arrival == .undecided { disputed.append(recordKey) }
+            if isDisputed { disputed.append(recordKey) }
             if arrival == .undecided { entry.status.invalidate(.afterEdits) }
         }
         let oldTaken = entry.taken

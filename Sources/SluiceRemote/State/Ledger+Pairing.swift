@@ -78,10 +78,7 @@ extension Ledger {
         let items = Array(outbox)
         let runs = openRequests
         for item in items { replace(item, with: nil) }
-        for var item in items {
-            item.body = item.body.forDevice(ids)
-            var seen: Set<Key> = []
-            item.records = item.records.map(ids.deviceKey).filter { seen.insert($0).inserted }
+        for item in items.map({ $0.forDevice(ids) }) {
             replace(nil, with: item)
             if let query = item.query { updateEntry(query) { $0.reshow() } }
         }
@@ -91,4 +88,41 @@ extension Ledger {
         }
         showInLists(reapplyEdits(touching: outbox.flatMap(\.records)), mayHaveBeenEdited: true)
     }
+
+    /// Its facts, for a merge with a saved ledger that knows some of their records by local ids.
+    func facts(withIDsOf saved: Ledger) -> LedgerFacts {
+        let ids = saved.ids
+        var facts = facts
+        // A slot that only a name holds must not take the place of its twin, which has the record.
+        facts.slots = slots.filter { $0.stamps != Slot.Stamps() }.map { slot in
+            Slot(
+                id: ids.deviceKey(of: slot.id),
+                record: slot.record.map { ids.forDevice($0) as any RemoteRecord },
+                stamps: slot.stamps, withheld: slot.withheld?.forDevice(ids))
+        }
+        facts.recent = recent.map { RecentRecord(id: ids.deviceKey(of: $0.id), stamp: $0.stamp) }
+        facts.edits = outbox.map { $0.forDevice(ids) }
+        facts.entries = facts.entries.map { entry in
+            LedgerFacts.EntryFacts(
+                query: saved.deviceKey(ofQuery: entry.query), status: entry.status,
+                confirmed: entry.confirmed.map { ids.forDevice($0) as AnyValue },
+                lateEdits: entry.lateEdits.map { $0.forDevice(ids) }, rows: entry.rows.map(ids.deviceKey),
+                listed: entry.listed.map(ids.deviceKey), taken: entry.taken.map(ids.deviceKey))
+        }
+        return facts
+    }
+}
+
+extension OutboxItem {
+    fileprivate func forDevice(_ ids: IDPairs) -> OutboxItem {
+        var item = self
+        item.body = body.forDevice(ids)
+        item.records = Array(OrderedSet(records.map(ids.deviceKey)))
+        item.originals = originals.map { $0.forDevice(ids) }
+        return item
+    }
+}
+
+extension AnyRecord {
+    fileprivate func forDevice(_ ids: IDPairs) -> AnyRecord { AnyRecord(record: ids.forDevice(record)) }
 }

@@ -1,0 +1,86 @@
+import Foundation
+import Sluice
+import SluicePersistence
+import SluiceRemote
+import SluiceTesting
+import Synchronization
+import Testing
+
+/// The cache learns only after it has met a server's id that the record was made on this device.
+struct LateIDTests {
+    /// Its loads fail until it is opened.
+    private final class ShutDisk: PersistenceStorage {
+        let location: String
+        let data: Data?
+        let isOpen = Atomic(false)
+
+        init(_ disk: MemoryStorage) {
+            location = disk.location
+            data = disk.data
+        }
+
+        func load() throws -> Data? {
+            guard isOpen.load(ordering: .relaxed) else { throw RemoteError.failure("it is shut") }
+            return data
+        }
+
+        func save(_ data: Data) {}
+    }
+
+    private let desk = Desk(titles: ["a"])
+    private let disk = MemoryStorage()
+    private let local: Ticket.ID
+    private let link = Ticket.ID(2)
+
+    init() {
+        let app = TestOffice(desk: desk, storage: disk)
+        local = app.create("made here")
+        app.wait(5)
+        app.store.finish()
+    }
+
+    @Test func `a link that the app is launched with finds the record`() {
+        let app = TestOffice(desk: desk, storage: disk, adding: .needs { [link] _ in OneTicket(id: link) })
+        app.wait(5)
+        #expect(app.cache[OneTicket(id: link)].value?.id == local)
+        #expect(app.desk.requests.count { $0 == "one 2" } == 1)
+    }
+
+    @Test func `a link that is open as its account returns finds the record`() {
+        let app = TestOffice(desk: desk, storage: disk)
+        app.change(.signIn(nil))
+        app.change(.show(link))
+        app.change(.signIn("ann"))
+        app.wait(5)
+        #expect(app.cache[OneTicket(id: link)].value?.id == local)
+
+        app.change(.signIn("bob"))
+        app.wait(5)
+        #expect(app.cache[OneTicket(id: link)].error?.code == 404 && !app.desk.contents.project.sawLocalID)
+    }
+
+    @Test func `what was fetched, pushed and edited before the load is one record with the saved one`() throws
+    {
+        let shut = ShutDisk(disk)
+        let app = TestOffice(desk: desk, storage: shut)
+        app.change(.show(link))
+        app.send(
+            RecordPush.changed(try app.elsewhere(link) { $0.likes = 1 }), Rename(id: link, title: "renamed"))
+        app.remark("hello", on: link)
+        app.wait(5)
+        #expect(app.open == ["a", "renamed"])
+
+        app.send(RemoteCacheEvent.didGoOffline)
+        shut.isOpen.store(true, ordering: .relaxed)
+        app.wait(60)
+        #expect(app.cache[OpenTickets()].value?.ids == [1, local] && app.open == ["a", "renamed"])
+        #expect(app.cache[OneTicket(id: link)].value == app.cache[Ticket.self, id: local])
+        #expect(app.cache[Ticket.self, id: local]?.likes == 1)
+        #expect(app.cache[Remarks(ticket: local)].value?.map(\.ticket) == [local])
+
+        app.send(RemoteCacheEvent.didGoOnline)
+        app.wait(60)
+        #expect(app.desk.titles == ["a", "renamed"] && app.open == ["a", "renamed"])
+        #expect(app.cache[Remarks(ticket: link)].value?.map(\.text) == ["hello"])
+    }
+}
