@@ -170,6 +170,24 @@ struct FileTests {
         #expect(desk.requests.count { $0 != "open" } == 5 && disk.backups.isEmpty)
     }
 
+    @Test func `a record that only an edit needs is still there after a relaunch`() {
+        let app = TestOffice(desk: desk, storage: disk, isOnline: false)
+        app.send(Rename(id: 9, title: "x"), RecordPush.changed(Ticket(id: 9, title: "closed", isOpen: false)))
+        app.store.finish()
+        #expect(TestOffice(storage: disk, isOnline: false).cache[Ticket.self, id: 9]?.title == "x")
+    }
+
+    @Test func `the server's copy of a create in doubt stays out of the lists after a relaunch`() {
+        desk.change { $0.delays["create new"] = .seconds(60) }
+        let app = TestOffice(desk: desk, storage: disk)
+        app.create("new")
+        app.load(OpenTickets())
+        app.wait()
+        let killed = disk.copy()
+        app.wait(60)
+        #expect(TestOffice(storage: killed, isOnline: false).open == ["a", "b", "c", "new"])
+    }
+
     @Test func `a file that is cut anywhere keeps each edit that is whole`() throws {
         let whole = try #require(diskWithEdits().data)
         let ends = whole.indices.filter { whole[$0] == UInt8(ascii: "\n") }.suffix(2)

@@ -46,6 +46,20 @@ struct LateIDTests {
         #expect(app.desk.requests.count { $0 == "one 2" } == 1)
     }
 
+    @Test func `the server's copy of a create in doubt is one row, even if the user edits it`() {
+        let app = TestOffice(desk: Desk(titles: ["b", "c", "d"]))
+        app.desk.change { $0.delays["create z"] = .seconds(10) }
+        app.load(TicketPages())
+        let local = app.create("z")
+        app.load(AllTickets())
+        app.send(Rename(id: 4, title: "a"))
+        #expect(app.open == ["b", "c", "d", "z"] && app.pages == ["a", "b", "c"])
+        app.wait(9.5)
+        #expect(app.cache[TicketPages()].value?.items.ids == [local, 1, 2])
+        app.wait(10)
+        #expect(app.open == ["b", "c", "d", "a"])
+    }
+
     @Test func `a link that is open as its account returns finds the record`() {
         let app = TestOffice(desk: desk, storage: disk)
         app.change(.signIn(nil))

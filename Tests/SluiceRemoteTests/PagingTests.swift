@@ -38,6 +38,16 @@ struct PagingTests {
         office.wait(60)
     }
 
+    @Test func `the loaded range stays as it is when rows leave it`() {
+        let office = TestOffice(desk: Desk(titles: ["b", "d", "f"]))
+        office.load(TicketPages())
+        office.send(RecordPush.deleted(Ticket.self, id: 1), RecordPush.deleted(Ticket.self, id: 2))
+        for (id, title) in [(8, "z"), (9, "c")] {
+            office.send(RecordPush.changed(Ticket(id: RemoteID(id), title: title)))
+        }
+        #expect(office.pages == ["c"])
+    }
+
     @Test func `a row that comes again is shown once`() {
         loadMore()
         app.server.change { $0.numbers.insert(0, at: 0) }

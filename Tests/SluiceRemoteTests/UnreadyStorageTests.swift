@@ -68,6 +68,16 @@ struct UnreadyStorageTests {
         #expect(app.sent == ["rename later"] && app.cache.pendingEdits.isEmpty)
     }
 
+    @Test func `a record that was deleted while the storage was shut does not come back with the load`() {
+        let disk = Disk(diskWithEdit())
+        disk.shut(true)
+        let app = TestOffice(desk: desk, storage: disk, isOnline: false)
+        app.send(RecordPush.deleted(Ticket.self, id: 1))
+        disk.shut(false)
+        app.wait(60)
+        #expect(app.open == [] && app.cache.pendingEdits.count == 1)
+    }
+
     @Test func `a spare that cannot be read holds up the load, so that its edits are not passed over`() {
         let spare = Disk(diskWithEdit())
         spare.shut(true)

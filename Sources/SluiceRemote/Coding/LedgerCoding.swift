@@ -7,25 +7,34 @@ private enum LedgerKeys: CodingKey {
     case version, account, now, entries, records, recent, edited, edits, ids, session, lastSuccess, away
 }
 
-extension CacheContents: Codable {
-    private static let version = 2
+/// The ledgers of an encoded cache, the live one first.
+struct CacheFacts: Decodable {
+    fileprivate static let version = 2
 
-    convenience init(from decoder: any Decoder) throws {
+    let ledgers: [LedgerFacts]
+
+    init(from decoder: any Decoder) throws {
         let fields = try decoder.container(keyedBy: LedgerKeys.self)
         guard let version = try fields.decodeIfPresent(Int.self, forKey: .version) else {
-            self.init(live: Ledger(try ReleasedCache(from: decoder).facts))
+            ledgers = [try ReleasedCache(from: decoder).facts]
             return
         }
         guard version <= Self.version else {
             throw fields.corrupted("A later version of Sluice encoded this cache.")
         }
         let away = try fields.decodeIfPresent([LedgerFacts].self, forKey: .away) ?? []
-        self.init(live: Ledger(try LedgerFacts(from: decoder)), away: away.map(Ledger.init))
+        ledgers = [try LedgerFacts(from: decoder)] + away
+    }
+}
+
+extension CacheContents: Codable {
+    convenience init(from decoder: any Decoder) throws {
+        self.init(ledgers: try CacheFacts(from: decoder).ledgers.map(Ledger.init))
     }
 
     func encode(to encoder: any Encoder) throws {
         var fields = encoder.container(keyedBy: LedgerKeys.self)
-        try fields.encode(Self.version, forKey: .version)
+        try fields.encode(CacheFacts.version, forKey: .version)
         try live.encode(into: &fields)
         if !away.isEmpty { try fields.encode(away, forKey: .away) }
     }

@@ -59,8 +59,8 @@ protocol AnyPage: Equatable, Codable, Sendable {
     var hasNext: Bool { get }
     var pageCount: Int { get }
     var rowCount: Int { get }
-    /// Its cursor and counts alone.
-    var withoutRows: Self { get }
+    /// Its cursor, its counts and its last row, which say where the loaded range ends.
+    var end: Self { get }
 
     func hasSameEnd(as page: (any AnyPage)?) -> Bool
     func appending(_ page: any AnyPage) -> Self
@@ -70,9 +70,9 @@ extension RemotePage: AnyPage {
     var hasNext: Bool { next != nil }
     var rowCount: Int { items.count }
 
-    var withoutRows: Self {
+    var end: Self {
         var page = self
-        page.items = []
+        page.items = IdentifiedList(items.suffix(1))
         return page
     }
 

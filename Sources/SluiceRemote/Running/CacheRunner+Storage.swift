@@ -39,7 +39,7 @@ extension CacheRunner {
 
     /// Sends news from the server, and keeps it for what is still being loaded, which is older.
     func sendNews(_ change: CacheChange) {
-        if !isLoaded { load.earlyNews.append(change) }
+        if !isLoaded || load.phase == .failed && change.isDeletion { load.earlyNews.append(change) }
         send(change)
     }
 
@@ -81,6 +81,8 @@ extension CacheRunner {
 
     func noteLoadFailure() {
         load.phase = .failed
+        // Fetches now go on, and may bring what is newer than the rest. All that is saved will count as stale.
+        load.earlyNews.removeAll { !$0.isDeletion }
         storage?.file.use.firstTry.open()
         reconsiderAll()
         advance()

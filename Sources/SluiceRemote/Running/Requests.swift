@@ -114,7 +114,7 @@ struct Attempt: Sendable {
             return try await query.fetchAny(request)
         }
         if entry.status.run?.isForNextPage == true {
-            let end = entry.page.map { ledger.ids.forServer($0.withoutRows) as any AnyPage }
+            let end = entry.page.map { ledger.ids.forServer($0.end) as any AnyPage }
             return try await paged.fetchPage(after: end, request)
         }
         while true {

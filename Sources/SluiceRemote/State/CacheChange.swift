@@ -45,6 +45,8 @@ enum CacheChange: Codable, Sendable {
     case lapseEdit(UUID)
     case discardEdit(UUID)
 
+    var isDeletion: Bool { if case .pushDeletion = self { true } else { false } }
+
     /// Whether the user asked for it, as opposed to its being a step of some request.
     var isCommand: Bool {
         switch self {

@@ -10,7 +10,7 @@ struct Entry: Identifiable, Sendable {
     let names: [Key]
 
     var status = FetchStatus()
-    /// The value of a plain query. For pages of records, their cursor and counts.
+    /// The value of a plain query. For pages of records, their end as the server gave it.
     var confirmed: AnyValue?
     /// What the server has done since the running fetch began, whose answer may be older.
     var lateEdits: [EditBody] = []

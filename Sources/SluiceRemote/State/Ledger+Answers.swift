@@ -104,9 +104,9 @@ extension Ledger {
         var entry = old
         if entry.rows == nil {
             entry.take(value.map { ids.forDevice($0) }, isNextPage: run.isForNextPage)
-        } else if entry.isPaged, let page = value as? any AnyPage {
+        } else if entry.isPaged, let page = (value ?? old.confirmedValue) as? any AnyPage {
             let joined = run.isForNextPage ? (entry.confirmedValue as? any AnyPage)?.appending(page) : nil
-            let end: any AnyPage = (joined ?? page).withoutRows
+            let end: any AnyPage = (joined ?? page).end
             entry.confirmed = ids.forDevice(end) as any AnyPage
         }
         entry.status.land(run, at: now, date: date, hasNext: entry.hasNextPage)
@@ -136,7 +136,7 @@ extension Ledger {
             let recordKey = slot.id
             keys.append(recordKey)
             let isDisputed = arrival == .older || arrival == .undecided
-            // The server's own copy says where the row stands and where a page ends. The cache's takes its place below.
+            // The server's own copy says where the row stands. The cache's takes its place below.
             if let known = slot.record { records.append(isDisputed ? record : known) }
             if arrival == .taken { changed.append(recordKey) }
             if isDisputed { disputed.append(recordKey) }

@@ -19,7 +19,11 @@ extension Ledger {
         for entry in entries where entry.names.contains(server) || entry.status.landed ?? .min > since {
             translate(entry)
         }
-        if !editsByName[server].isEmpty || !editsByRecord[server].isEmpty { translateEdits() }
+        guard !editsByName[server].isEmpty || !editsByRecord[server].isEmpty else { return }
+        // A filter may show the twin only as those edits leave it, and so not be among its holders.
+        edited.remove(id: server)
+        showInLists([server], mayHaveBeenEdited: true)
+        translateEdits()
     }
 
     private mutating func mergeTwin(_ server: Key, into local: Key) {
@@ -32,7 +36,6 @@ extension Ledger {
         if record == nil { slot.stamps = twin.stamps }
         slot.holders += twin.holders.filter { !slot.isHeld(by: $0) }
         slots[id: local] = slot
-        edited.remove(id: server)
         for holder in twin.holders {
             updateEntry(holder) { entry in
                 if let record { entry.rows?.rename(server, to: record) }

@@ -126,13 +126,13 @@ extension Ledger {
     /// Places rows in one entry's list.
     mutating func update(_ entry: inout Entry, with rows: [RecordRow], since: Stamp? = nil) {
         guard !rows.isEmpty, var list = entry.rows.take() else { return }
-        let hasNextPage = entry.hasNextPage
+        let lastLoaded = entry.hasNextPage ? entry.confirmed.flatMap { list.records(in: $0).last } : nil
         let creates = holdingEdits.flatMap { outbox[id: $0]?.creates ?? [] }
         var isShownDifferently = false
         for row in rows where row.key.type == list.recordType {
-            let hidesTwins = row.mayBeTwin && creates.contains(where: list.shows)
+            let hidesTwin = row.mayBeTwin && creates.contains(where: list.shows)
             let change = list.update(
-                row, status: entry.status, hasNextPage: hasNextPage, hidesTwins: hidesTwins)
+                row, status: entry.status, upTo: lastLoaded, hidesTwin: hidesTwin)
             isShownDifferently = isShownDifferently || change.isShownDifferently
             if change.confirmed == .joined && slots[id: row.key]?.isHeld(by: entry.id) != true {
                 entry.taken.insert(row.key)

@@ -71,7 +71,9 @@ protocol RecordList: Sendable {
 
     /// Takes an answer's rows as they are. Edits and later changes are then put on top with `update`.
     mutating func take(_ records: [any RemoteRecord], appending: Bool)
-    mutating func update(_ row: RecordRow, status: FetchStatus, hasNextPage: Bool, hidesTwins: Bool)
+    mutating func update(
+        _ row: RecordRow, status: FetchStatus, upTo lastLoaded: (any RemoteRecord)?, hidesTwin: Bool
+    )
         -> RowChange
     /// Gives a row another id in its place.
     mutating func rename(_ old: Key, to record: any RemoteRecord)
@@ -168,12 +170,14 @@ struct TypedRecordList<Record: RemoteRecord>: RecordList {
         if shown.contains(id: id) { shown[id: id] = shown.contains(id: record.id) ? nil : record }
     }
 
-    mutating func update(_ row: RecordRow, status: FetchStatus, hasNextPage: Bool, hidesTwins: Bool)
+    mutating func update(
+        _ row: RecordRow, status: FetchStatus, upTo lastLoaded: (any RemoteRecord)?, hidesTwin: Bool
+    )
         -> RowChange
     {
         guard let id = id(of: row.key) else { return RowChange() }
         let wasListed = confirmed.contains(id: id)
-        let lastLoaded = hasNextPage ? confirmed.last : nil
+        let lastLoaded = lastLoaded.flatMap { $0 as? Record }
         let answerBegan = status.answerBegan ?? .min
 
         var record = row.record as? Record
@@ -186,12 +190,13 @@ struct TypedRecordList<Record: RemoteRecord>: RecordList {
         }
         _ = shape.place(record, id: id, in: &confirmed, near: nil)
 
-        var visible = hidesTwins && row.mayBeTwin ? nil : record
+        var visible = record
         if let edited = row.edited {
             visible = (edited.record as? Record).flatMap {
                 (isFilter ? admits($0, upTo: lastLoaded, isKnown: true) : record != nil) ? $0 : nil
             }
         }
+        if hidesTwin { visible = nil }
         let isShownDifferently = shape.place(visible, id: id, in: &shown, near: confirmed)
         let isListed = record != nil
         return RowChange(

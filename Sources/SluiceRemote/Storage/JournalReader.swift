@@ -176,11 +176,12 @@ struct JournalReader {
 
     private mutating func decode() {
         let decoder = JSONDecoder.readingEveryNumber()
-        let saved = values.flatMap { try? decoder.decode(CacheContents.self, from: $0) }
+        // As facts, since a ledger made without its edits would drop the records that only they need.
+        let saved = values.flatMap { try? decoder.decode(CacheFacts.self, from: $0) }
         if saved == nil && values != nil && edits.isEmpty && !result.isAppendable {
             result.damage = result.damage ?? "its values cannot be read"
         }
-        var ledgers = (saved?.ledgers ?? []).map(\.facts)
+        var ledgers = saved?.ledgers ?? []
         for index in ledgers.indices { ledgers[index].edits = [] }
         func change(_ account: String?, _ body: (inout LedgerFacts) -> Void) {
             if !ledgers.contains(where: { $0.account == account }) {

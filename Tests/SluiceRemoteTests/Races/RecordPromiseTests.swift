@@ -6,7 +6,8 @@ import Testing
 
 /// The promises of Documentation/ServerData.md about records, and about every edit.
 struct RecordPromiseTests {
-    private let runs = ProcessInfo.processInfo.environment["SLUICE_STRESS"] == "1" ? 400 : 5
+    private let runs =
+        ProcessInfo.processInfo.environment["SLUICE_STRESS"].flatMap { Int($0) }.map { 400 * $0 } ?? 5
 
     @Test func `every query shows the same value for one record`() {
         findRaces(runs: runs) { chance in
@@ -58,7 +59,11 @@ struct RecordPromiseTests {
     @Test func `a record made here keeps its id, which the server never sees, and is never shown twice`() {
         findRaces(runs: runs) { chance in
             let run = RecordSimulation(chance, hasRevisions: chance.next() % 2 == 0)
-            var created: [Ticket] { run.owed.compactMap { ($0.edit as? Create)?.ticket } }
+            var created: [Ticket] {
+                run.owed.filter { !run.toldRefused.contains($0.edit.name) }.compactMap {
+                    ($0.edit as? Create)?.ticket
+                }
+            }
             return run.scenario()
                 .always("the server sees no local id") { _ in
                     !run.desk.contents.projects.values.contains(where: \.sawLocalID)
@@ -100,15 +105,18 @@ struct RecordPromiseTests {
             let desk = Desk(titles: ["a", "b", "c", "d"], chance: chance)
             desk.change { $0.errors["rename poison"] = .http(status: 500) }
             let edits = (0..<8).map { Rename(id: RemoteID(Int(chance.next() % 4) + 1), title: "\($0)") }
-            return RaceScenario(initialState: Office(), feature: TestOffice.feature().with(Desk.key, desk))
-                .events([Rename(id: 1, title: "poison")] + edits)
-                .allowingRunningEffects(after: .seconds(1_500))
-                .atRest("what waits is of its record") {
-                    $0.server.pendingEdits.allSatisfy { ($0.edit as? Rename)?.id == 1 }
-                }
-                .atRest("nothing of its record has passed it") { office in
-                    office.server.pendingEdits.isEmpty || desk.titles[0] == "a"
-                }
+            return RaceScenario(
+                initialState: Office(),
+                feature: (TestOffice.feature() <> TestOffice.resuming()).with(Desk.key, desk)
+            )
+            .events([Rename(id: 1, title: "poison")] + edits)
+            .allowingRunningEffects(after: .seconds(1_500))
+            .atRest("what waits is of its record") {
+                $0.server.pendingEdits.allSatisfy { ($0.edit as? Rename)?.id == 1 }
+            }
+            .atRest("nothing of its record has passed it") { office in
+                office.server.pendingEdits.isEmpty || desk.titles[0] == "a"
+            }
         }
     }
 
@@ -117,6 +125,7 @@ struct RecordPromiseTests {
             let desk = Desk(chance: chance)
             let feature = Feature<Office> {
                 Feature.remote(\.server, keepUnusedFor: .seconds(2), fetchRetries: 50)
+                TestOffice.resuming() as Feature<Office>
                 Reducer { (_, _: any EditRefusal) in }
             }
             let events: [any EventProtocol] = [
@@ -166,9 +175,14 @@ struct RecordPromiseTests {
                 }
             }
             .atRest("what is shown equals the server") { phone in
-                let open = run.desk.contents.project.tickets.filter(\.isOpen)
-                return !run.hasEnded
-                    || (phone.cache.pendingEdits.isEmpty && phone.open.map(\.title) == open.map(\.title))
+                guard run.hasEnded else { return true }
+                let all = run.desk.contents.project.tickets
+                let open = all.filter(\.isOpen).map(\.title)
+                let linked = phone.app.link.flatMap { phone.cache[OneTicket(id: $0)].value }
+                return phone.cache.pendingEdits.isEmpty && phone.open.map(\.title) == open
+                    && phone.cache[AllTickets()].value?.map(\.title) == all.map(\.title)
+                    && phone.pages.map(\.title) == Array(open.sorted().prefix(max(phone.pages.count, 2)))
+                    && linked?.title == phone.app.link.flatMap { all[id: $0]?.title }
             }
     }
 }

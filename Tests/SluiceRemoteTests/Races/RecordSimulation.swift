@@ -13,6 +13,9 @@ struct TrackerPhone: Equatable {
         var account: String? = "ann"
         var shown: Ticket.ID?
         var cache = RemoteCache<Tracker>()
+
+        /// A link by the server's id stays open through a relaunch and a sign-in.
+        var link: Ticket.ID? { shown?.serverValue == nil ? nil : shown }
     }
 
     var old: App? = App()
@@ -30,7 +33,7 @@ struct TrackerPhone: Equatable {
     }
 }
 
-/// A disk that is slow, and takes nothing from an app that has been killed.
+/// A disk that is slow, fails now and then, and takes nothing from an app that has been killed.
 final class SlowDisk: PersistenceStorage {
     struct Contents {
         var data: Data?
@@ -46,14 +49,16 @@ final class SlowDisk: PersistenceStorage {
 
     func load() async throws -> Data? {
         try await chance.delay(.zero ... .milliseconds(300))
+        try chance.fail(probability: 0.2)
         return contents.withLock {
             $0.isAppDead = false
             return $0.data
         }
     }
 
-    func save(_ data: Data) async {
+    func save(_ data: Data) async throws {
         try? await chance.delay(.zero ... .milliseconds(300))
+        try chance.fail(probability: 0.03)
         contents.withLock {
             guard !$0.isAppDead else { return }
             $0.data = data
@@ -140,11 +145,11 @@ final class RecordSimulation {
                 var isUpdated = phone.updated != nil
                 switch change {
                 case .relaunch(let isUpdate):
-                    app = TrackerPhone.App(id: app.id + 1, account: app.account, shown: nil)
+                    app = TrackerPhone.App(id: app.id + 1, account: app.account, shown: app.link)
                     isUpdated = isUpdated || isUpdate
                 case .signIn(let account):
                     app.account = account
-                    app.shown = nil
+                    app.shown = app.link
                 case .show(let id): app.shown = id
                 }
                 phone = isUpdated ? TrackerPhone(old: nil, updated: app) : TrackerPhone(old: app)
@@ -168,6 +173,9 @@ final class RecordSimulation {
                 self.toldRefused.insert(edit?.name ?? "")
             }
             Reducer { (_, _: any EditRefusal) in }
+            Pipeline.on(action: PersistenceError.self) { _, _ in self.noteNews() }
+            Reducer { (_, _: PersistenceError) in }
+            TestOffice.resuming() as Feature<TrackerPhone.App>
             Pipeline<TrackerPhone.App>.on(action: EditConfirmed<Delete>.self) { confirmed, context in
                 let number = context.state.cache.serverValue(of: confirmed.edit.id)
                 self.toldDeleted[context.state.account, default: []].insert(number)
@@ -205,8 +213,12 @@ final class RecordSimulation {
     private func act(on store: Store<TrackerPhone>) {
         guard let app = app(in: store) else { return }
         let known = chance.pick(from: store.state.lists.flatMap { $0 })
-        switch chance.next() % 20 {
+        let link = desk.contents.projects[app.state.account ?? "ann"]?.tickets.last
+        switch chance.next() % 24 {
         case 0..<9: edit(known, in: app)
+        case 20: edit(link, in: app)
+        case 21, 22: store.dispatch(Change.show(link?.id))
+        case 23: discard(in: app)
         case 9, 10, 11: changeElsewhere(app)
         case 12: app.dispatch(RemoteEvent.refresh(OpenTickets()))
         case 13: app.dispatch(RemoteEvent.refresh(AllTickets()))
@@ -219,6 +231,19 @@ final class RecordSimulation {
             store.dispatch(Change.signIn(chance.pick(from: ["ann", "ann", "bob", nil]) ?? nil))
         }
     }
+
+    private func discard(in app: ChildStore<TrackerPhone.App>) {
+        guard let pending = chance.pick(from: Array(app.state.cache.pendingEdits)),
+            let edit = pending.edit as? any DeskEdit
+        else { return }
+        toldRefused.insert(edit.name)
+        // The server may make it all the same, and a list then has a row that the cache cannot know for its own.
+        hasStalled = hasStalled || pending.attempts > 0
+        app.dispatch(RemoteCacheEvent.discard(pending.id))
+    }
+
+    /// What the server says before the file has been read may include an edit that is in the file.
+    private func noteNews() { hasStalled = hasStalled || disk.contents.withLock { $0.isAppDead } }
 
     private func nextTag() -> String {
         counter += 1
@@ -261,6 +286,7 @@ final class RecordSimulation {
         }
         guard let push, chance.next() % 2 == 0 else { return }
         if push == .deleted(Ticket.self, id: id) { toldDeleted[account, default: []].insert(id.serverValue) }
+        noteNews()
         app.dispatch(push)
     }
 }

@@ -101,6 +101,7 @@ final class Desk: Sendable {
     {
         change { $0.requests.append(name) }
         try await travel()
+        try chance?.fail(probability: 0.02, with: RemoteError.http(status: 401))
         let result = Result {
             try change {
                 if let error = $0.errors[name] { throw error }

@@ -69,6 +69,15 @@ final class TestOffice {
         }
     }
 
+    /// Gets new credentials a while after each 401.
+    static func resuming<State>() -> Feature<State> {
+        Feature {
+            Pipeline<State>.on(action: SessionExpired.self) { _, context in
+                context.run(ActionStream.dispatch(RemoteCacheEvent.resume).delay(.seconds(3)))
+            }
+        }
+    }
+
     var cache: RemoteCache<Tracker> { store.state.server }
     var notices: [String] { store.state.notices }
     var open: [String]? { cache[OpenTickets()].value?.map(\.title) }
