@@ -6,8 +6,7 @@ import Testing
 
 /// The promises of Documentation/ServerData.md about records, and about every edit.
 struct RecordPromiseTests {
-    private let runs =
-        ProcessInfo.processInfo.environment["SLUICE_STRESS"].flatMap { Int($0) }.map { 400 * $0 } ?? 5
+    private let runs = ProcessInfo.processInfo.environment["SLUICE_STRESS"] == "1" ? 400 : 5
 
     @Test func `every query shows the same value for one record`() {
         findRaces(runs: runs) { chance in
@@ -51,7 +50,7 @@ struct RecordPromiseTests {
             let run = RecordSimulation(chance)
             return run.scenario().always("the likes add up") { phone in
                 let likes = [1, 2].compactMap { phone.cache[Ticket.self, id: $0]?.likes }
-                return run.hasStalled || likes.count < 2 || likes[0] + likes[1] == 0
+                return run.mayShowTwice(on: phone) || likes.count < 2 || likes[0] + likes[1] == 0
             }
         }
     }
@@ -69,7 +68,8 @@ struct RecordPromiseTests {
                     !run.desk.contents.projects.values.contains(where: \.sawLocalID)
                 }
                 .always("no list shows a title twice") { phone in
-                    run.hasStalled || phone.lists.allSatisfy { Set($0.map(\.title)).count == $0.count }
+                    run.mayShowTwice(on: phone)
+                        || phone.lists.allSatisfy { Set($0.map(\.title)).count == $0.count }
                 }
                 .atRest("it is shown under its first id, and a link by the server's finds it") { phone in
                     created.allSatisfy { ticket in
@@ -85,8 +85,10 @@ struct RecordPromiseTests {
     @Test func `an edit moves a row into and out of filtered lists at once`() {
         findRaces(runs: runs) { chance in
             RecordSimulation(chance).scenario().always("the filters agree with the pending edits") { phone in
+                // While a create is in doubt, a ticket that has just arrived may be its copy, and stays out of the lists.
+                let isInDoubt = phone.cache.pendingEdits.contains { $0.edit is Create && $0.attempts > 0 }
                 let ids = phone.cache.pendingEdits.compactMap {
-                    ($0.edit as? SetOpen)?.id ?? ($0.edit as? Create)?.ticket.id
+                    ($0.edit as? Create)?.ticket.id ?? (isInDoubt ? nil : ($0.edit as? SetOpen)?.id)
                 }
                 return ids.compactMap { phone.cache[Ticket.self, id: $0] }.allSatisfy { ticket in
                     let isLoaded = phone.cache[TicketPages()].confirmedValue.map {

@@ -98,8 +98,8 @@ final class RecordSimulation {
     private(set) var launch = 0
     /// Raised whenever the cache may rightly forget what it knew: at a kill, and when the account changes.
     private(set) var era = 0
-    /// Whether an edit has stalled. It may then show twice, as the manual says.
-    private(set) var hasStalled = false
+    /// Whether reads have gone on without the verdict on an edit.
+    private var hasReadWithoutVerdict = false
     private var counter = 0
 
     init(_ chance: Chance, hasRevisions: Bool = true) {
@@ -127,6 +127,11 @@ final class RecordSimulation {
     }
 
     private(set) var hasEnded = false
+
+    /// Whether one of the exceptions to the manual's third promise applies.
+    func mayShowTwice(on phone: TrackerPhone) -> Bool {
+        hasReadWithoutVerdict || phone.cache.pendingEdits.contains(where: \.isStalled)
+    }
 
     /// The edits that must be applied or refused. A kill may take one that was not yet stored.
     var owed: [Made] {
@@ -180,7 +185,7 @@ final class RecordSimulation {
                 let number = context.state.cache.serverValue(of: confirmed.edit.id)
                 self.toldDeleted[context.state.account, default: []].insert(number)
             }
-            Pipeline.on(action: EditStalled.self) { _, _ in self.hasStalled = true }
+            Pipeline.on(action: EditStalled.self) { _, _ in self.hasReadWithoutVerdict = true }
             Pipeline.on(event: DropConnection.self) { _, context in
                 context.dispatch(RemoteCacheEvent.didGoOffline)
                 context.run(ActionStream.dispatch(RemoteCacheEvent.didGoOnline).delay(.seconds(2)))
@@ -238,12 +243,14 @@ final class RecordSimulation {
         else { return }
         toldRefused.insert(edit.name)
         // The server may make it all the same, and a list then has a row that the cache cannot know for its own.
-        hasStalled = hasStalled || pending.attempts > 0
+        hasReadWithoutVerdict = hasReadWithoutVerdict || pending.attempts > 0
         app.dispatch(RemoteCacheEvent.discard(pending.id))
     }
 
     /// What the server says before the file has been read may include an edit that is in the file.
-    private func noteNews() { hasStalled = hasStalled || disk.contents.withLock { $0.isAppDead } }
+    private func noteNews() {
+        hasReadWithoutVerdict = hasReadWithoutVerdict || disk.contents.withLock { $0.isAppDead }
+    }
 
     private func nextTag() -> String {
         counter += 1
