@@ -60,6 +60,13 @@ struct LateIDTests {
         #expect(app.open == ["b", "c", "d", "a"])
     }
 
+    @Test func `an edit that was made by the link before the load is still shown after a kill`() {
+        let renaming = Pipeline<Office>.onStart { [link] in $0.dispatch(Rename(id: link, title: "renamed")) }
+        let app = TestOffice(desk: desk, storage: disk, isOnline: false, adding: Feature { renaming })
+        #expect(app.open == ["a", "renamed"])
+        #expect(TestOffice(storage: disk.copy(), isOnline: false).open == ["a", "renamed"])
+    }
+
     @Test func `a link that is open as its account returns finds the record`() {
         let app = TestOffice(desk: desk, storage: disk)
         app.change(.signIn(nil))

@@ -47,10 +47,9 @@ extension CacheRunner {
     func prepared(saved: CacheContents, isOutdated: Bool) -> CacheContents {
         var ledgers = saved.ledgers.map { aged($0, isOutdated: isOutdated) }
         if !settings.hasAccounts { ledgers[0].account = ledger.account }
-        let isAdopted: (Ledger) -> Bool = { [settings] in
-            settings.hasAccounts && $0.account == nil && !$0.outbox.isEmpty
-        }
-        if ledgers.contains(where: { departures.hasLeft($0) && $0.hasValues || isAdopted($0) }) {
+        let hasUnownedEdits =
+            settings.hasAccounts && ledgers.contains { $0.account == nil && !$0.outbox.isEmpty }
+        if hasUnownedEdits || ledgers.contains(where: { departures.hasLeft($0) && $0.hasValues }) {
             storage?.file.note(contents, urgency: .erase)
         }
         return departures.removed(from: CacheContents(ledgers: ledgers))
@@ -95,6 +94,8 @@ extension CacheRunner {
         let account = ledger.account
         var urgency: CacheFile.Urgency = ledger.hasNewValues ? .values : .nothing
         switch change {
+        // The lines of early edits may name records by ids that the load has replaced.
+        case .load where old.hasEdits: return file.note(contents, urgency: .rewrite)
         case .load: return file.note(contents, urgency: old.live.hasValues ? .values : .nothing)
         case .erase: return file.note(contents, urgency: .erase)
         case .restore: return file.note(contents, urgency: .rewrite)
