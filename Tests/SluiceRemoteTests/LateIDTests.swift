@@ -3,30 +3,10 @@ import Sluice
 import SluicePersistence
 import SluiceRemote
 import SluiceTesting
-import Synchronization
 import Testing
 
 /// The cache learns only after it has met a server's id that the record was made on this device.
 struct LateIDTests {
-    /// Its loads fail until it is opened.
-    private final class ShutDisk: PersistenceStorage {
-        let location: String
-        let data: Data?
-        let isOpen = Atomic(false)
-
-        init(_ disk: MemoryStorage) {
-            location = disk.location
-            data = disk.data
-        }
-
-        func load() throws -> Data? {
-            guard isOpen.load(ordering: .relaxed) else { throw RemoteError.failure("it is shut") }
-            return data
-        }
-
-        func save(_ data: Data) {}
-    }
-
     private let desk = Desk(titles: ["a"])
     private let disk = MemoryStorage()
     private let local: Ticket.ID
@@ -82,8 +62,9 @@ struct LateIDTests {
 
     @Test func `what was fetched, pushed and edited before the load is one record with the saved one`() throws
     {
-        let shut = ShutDisk(disk)
-        let app = TestOffice(desk: desk, storage: shut)
+        let unready = ShutDisk(disk)
+        unready.shut(true)
+        let app = TestOffice(desk: desk, storage: unready)
         app.change(.show(link))
         app.send(
             RecordPush.changed(try app.elsewhere(link) { $0.likes = 1 }), Rename(id: link, title: "renamed"))
@@ -92,7 +73,7 @@ struct LateIDTests {
         #expect(app.open == ["a", "renamed"])
 
         app.send(RemoteCacheEvent.didGoOffline)
-        shut.isOpen.store(true, ordering: .relaxed)
+        unready.shut(false)
         app.wait(60)
         #expect(app.cache[OpenTickets()].value?.ids == [1, local] && app.open == ["a", "renamed"])
         #expect(app.cache[OneTicket(id: link)].value == app.cache[Ticket.self, id: local])

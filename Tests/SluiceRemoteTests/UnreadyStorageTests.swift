@@ -3,36 +3,10 @@ import Sluice
 import SluicePersistence
 import SluiceRemote
 import SluiceTesting
-import Synchronization
 import Testing
 
 /// What happens while a cache's storage, or its spare, cannot be read.
 struct UnreadyStorageTests {
-    /// A storage that fails to load while it is shut.
-    private final class Disk: PersistenceStorage {
-        let contents: MemoryStorage
-        let spare: Disk?
-        let isShut = Atomic(false)
-
-        init(_ contents: MemoryStorage, spare: Disk? = nil) {
-            self.contents = contents
-            self.spare = spare
-        }
-
-        var location: String { contents.location }
-
-        func shut(_ newValue: Bool) { isShut.store(newValue, ordering: .relaxed) }
-
-        func load() throws -> Data? {
-            if isShut.load(ordering: .relaxed) { throw RemoteError.failure("it is shut") }
-            return contents.data
-        }
-
-        func save(_ data: Data) { contents.save(data) }
-        func makeSpare() -> (any PersistenceStorage)? { spare }
-        func loadBackups() async -> [Data] { [spare?.contents.data].compactMap(\.self) }
-    }
-
     private let desk = Desk(titles: ["private"])
 
     /// Ann's disk, with her ticket and an edit of it that waits.
@@ -47,7 +21,7 @@ struct UnreadyStorageTests {
 
     @Test(arguments: [false, true])
     func `what leaves before the load is gone from the file, even if the app ends first`(erases: Bool) {
-        let disk = Disk(diskWithEdit())
+        let disk = ShutDisk(diskWithEdit())
         disk.shut(true)
         let app = TestOffice(desk: desk, storage: disk, isOnline: false)
         app.change(.signIn(nil))
@@ -59,7 +33,7 @@ struct UnreadyStorageTests {
     }
 
     @Test func `an erasure before the load takes the saved edits, and not those made after it`() {
-        let disk = Disk(diskWithEdit())
+        let disk = ShutDisk(diskWithEdit())
         disk.shut(true)
         let app = TestOffice(desk: desk, storage: disk)
         app.send(RemoteCacheEvent.erase(account: "ann"), Rename(id: 1, title: "later"))
@@ -69,7 +43,7 @@ struct UnreadyStorageTests {
     }
 
     @Test func `a record that was deleted while the storage was shut does not come back with the load`() {
-        let disk = Disk(diskWithEdit())
+        let disk = ShutDisk(diskWithEdit())
         disk.shut(true)
         let app = TestOffice(desk: desk, storage: disk, isOnline: false)
         app.send(RecordPush.deleted(Ticket.self, id: 1))
@@ -79,9 +53,9 @@ struct UnreadyStorageTests {
     }
 
     @Test func `a spare that cannot be read holds up the load, so that its edits are not passed over`() {
-        let spare = Disk(diskWithEdit())
+        let spare = ShutDisk(diskWithEdit())
         spare.shut(true)
-        let app = TestOffice(desk: desk, storage: Disk(MemoryStorage(), spare: spare))
+        let app = TestOffice(desk: desk, storage: ShutDisk(MemoryStorage(), spare: spare))
         #expect(app.notices == ["unreadable"])
         spare.shut(false)
         app.wait(60)

@@ -160,10 +160,7 @@ package actor OpenStorage {
     }
 
     package func save(_ data: Data) async throws(PersistenceError) {
-        // A larger file would not be read again.
-        guard data.count <= SavedDocument.sizeLimit else {
-            throw place.error(.saveFailed, SavedDocument.tooLarge)
-        }
+        try checkSize(data.count)
         try await noticeOutsideChange()
         try await keepBackups()
         let destination = try destination()
@@ -179,11 +176,14 @@ package actor OpenStorage {
         guard let destination = try destination() as? any AppendingStorage else {
             return try await save(held.bytes + data)
         }
-        guard held.count + data.count <= SavedDocument.sizeLimit else {
-            throw place.error(.saveFailed, SavedDocument.tooLarge)
-        }
+        try checkSize(held.count + data.count)
         try await call { try await destination.append(data) }
         held.count += data.count
+    }
+
+    /// A file past the limit would not be read again.
+    private func checkSize(_ count: Int) throws(PersistenceError) {
+        if count > SavedDocument.sizeLimit { throw place.error(.saveFailed, SavedDocument.tooLarge) }
     }
 
     package func delete() async throws(PersistenceError) {
